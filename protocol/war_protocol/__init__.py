@@ -1,0 +1,10 @@
+"""What server and client say to each other. `protocol.md` is the specification.
+
+The public names are those in `__all__` of this module and of `commands`, `events` and `view`.
+"""
+
+from war_protocol import commands, events, view
+from war_protocol.errors import ErrorCode, Refused
+from war_protocol.rules import Rules
+
+__all__ = ["ErrorCode", "Refused", "Rules", "commands", "events", "view"]

@@ -1,0 +1,25 @@
+"""Cards are the strings that travel on the wire: "2C", "10H", "AS", "JOKER"."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta
+
+Card: TypeAlias = Annotated[str, Meta(pattern=r"^(([2-9JQKA]|10)[CDHS]|JOKER)$")]
+
+JOKER = "JOKER"
+RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+SUITS = "CDHS"
+
+# A card's value is both its strength and its points.
+VALUE = {rank + suit: value for value, rank in enumerate(RANKS, start=2) for suit in SUITS}
+VALUE[JOKER] = 15
+
+
+def new_deck(decks: int, jokers: bool) -> list[str]:
+    deck = [card for card in VALUE if card != JOKER]
+    return (deck + [JOKER, JOKER] if jokers else deck) * decks
+
+
+def highest_first(cards: list[str]) -> list[str]:
+    """Sort cards into the one order that says nothing of the order they came in."""
+    return sorted(sorted(cards), key=VALUE.__getitem__, reverse=True)

@@ -1,0 +1,116 @@
+"""What a client may send."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from war_protocol.rules import Mode, Pace, Rules
+
+__all__ = [
+    "AddBot", "AutoFlip", "Chat", "Command", "Create", "Finish", "Flip", "Join", "Kick", "Leave",
+    "ListRooms", "Lock", "MakeHost", "Pause", "Ping", "Publish", "QuickMatch", "Resume",
+    "SetRules", "Start", "Watch",
+]  # fmt: skip
+
+CommandId = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=64)]
+
+
+class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: CommandId | None = None
+
+
+class Create(Command, frozen=True, tag="create"):
+    name: str
+    rules: Rules | None = None
+    public: bool = False
+
+
+class Join(Command, frozen=True, tag="join"):
+    room: str
+    name: str
+    watch: bool = False
+
+
+class Resume(Command, frozen=True, tag="resume"):
+    room: str
+    token: str
+
+
+class QuickMatch(Command, frozen=True, tag="quick_match"):
+    name: str
+    mode: Mode = "classic"
+
+
+class ListRooms(Command, frozen=True, tag="list_rooms"):
+    page: Annotated[int, Meta(ge=0)] = 0
+
+
+class Ping(Command, frozen=True, tag="ping"):
+    rtt_ms: Annotated[int, Meta(ge=0, le=60_000)] | None = None
+
+
+class Flip(Command, frozen=True, tag="flip"):
+    pass
+
+
+class Leave(Command, frozen=True, tag="leave"):
+    pass
+
+
+class Chat(Command, frozen=True, tag="chat"):
+    text: str
+
+
+class AutoFlip(Command, frozen=True, tag="auto_flip"):
+    on: bool
+
+
+class Watch(Command, frozen=True, tag="watch"):
+    on: bool
+
+
+class HostCommand(Command, frozen=True):
+    """Refused with `not_host` from anyone else."""
+
+
+class Start(HostCommand, frozen=True, tag="start"):
+    pass
+
+
+class SetRules(HostCommand, frozen=True, tag="set_rules"):
+    rules: Rules
+
+
+class AddBot(HostCommand, frozen=True, tag="add_bot"):
+    pace: Pace = "medium"
+
+
+class Kick(HostCommand, frozen=True, tag="kick"):
+    player: str
+
+
+class MakeHost(HostCommand, frozen=True, tag="make_host"):
+    player: str
+
+
+class Lock(HostCommand, frozen=True, tag="lock"):
+    on: bool
+
+
+class Publish(HostCommand, frozen=True, tag="publish"):
+    on: bool
+
+
+class Pause(HostCommand, frozen=True, tag="pause"):
+    on: bool
+
+
+class Finish(HostCommand, frozen=True, tag="finish"):
+    pass
+
+
+COMMANDS: dict[str, type[Command]] = {
+    str(kind.__struct_config__.tag): kind
+    for kind in Command.__subclasses__() + HostCommand.__subclasses__()
+    if kind is not HostCommand
+}

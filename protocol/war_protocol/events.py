@@ -1,0 +1,146 @@
+"""What a server may send. Each event carries its outcome, so that clients need no rules."""
+
+from msgspec import Struct
+
+from war_protocol.cards import Card
+from war_protocol.commands import CommandId
+from war_protocol.rules import Limits, Rules
+from war_protocol.view import BiggestWar, Count, Listing, Member, Number, Seat, Stacks, View
+
+__all__ = [
+    "Caught", "ClockChanged", "Error", "Event", "Flipped", "GameOver", "Joined", "MemberChanged",
+    "MemberJoined", "MemberLeft", "Pong", "Replaced", "RoomChanged", "Rooms", "RoundOver", "Said",
+    "Started", "War",
+]  # fmt: skip
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Joined(Event, frozen=True, tag="joined"):
+    room: str
+    player: str
+    token: str
+    view: View
+    invite: str | None = None
+
+
+class Error(Event, frozen=True, tag="error"):
+    code: str
+    message: str
+    id: CommandId | None = None
+
+
+class Pong(Event, frozen=True, tag="pong"):
+    pings: dict[str, Number]
+    id: CommandId | None = None
+
+
+class Rooms(Event, frozen=True, tag="rooms"):
+    rooms: list[Listing]
+    page: Number
+    pages: Number
+
+
+class MemberJoined(Event, frozen=True, tag="member_joined"):
+    member: Member
+
+
+class MemberChanged(Event, frozen=True, tag="member_changed"):
+    member: Member
+
+
+class MemberLeft(Event, frozen=True, tag="member_left"):
+    player: str
+    name: str
+    reason: str
+
+
+class RoomChanged(Event, frozen=True, tag="room_changed"):
+    host: str | None
+    public: bool
+    locked: bool
+    rules: Rules
+    limits: Limits
+
+
+class Said(Event, frozen=True, tag="said"):
+    player: str
+    name: str
+    text: str
+
+
+class Started(Event, frozen=True, tag="started"):
+    players: list[str]
+    names: list[str]
+    counts: list[Count]
+    scores: list[Number]
+    waiting: list[Seat]
+    starts_in_ms: Number
+    time_left_ms: Number | None
+
+
+class Flipped(Event, frozen=True, tag="flipped"):
+    seat: Seat
+    cards: list[Card | None]
+    waiting: list[Seat]
+    by_table: bool
+
+
+class Caught(Event, frozen=True, tag="caught"):
+    seat: Seat
+    by: Seat
+    counts: list[Count]
+    scores: list[Number]
+    waiting: list[Seat]
+
+
+class War(Event, frozen=True, tag="war"):
+    seats: list[Seat]
+    depth: Count
+    table: Stacks
+    counts: list[Count]
+    scores: list[Number]
+    waiting: list[Seat]
+
+
+class RoundOver(Event, frozen=True, tag="round_over"):
+    round: Number
+    winners: list[Seat]
+    pot: list[Card]
+    table: Stacks
+    face_down: list[list[Card]]
+    depth: Count
+    counts: list[Count]
+    scores: list[Number]
+    waiting: list[Seat]
+
+
+class Replaced(Event, frozen=True, tag="replaced"):
+    seat: Seat
+    player: str
+    name: str
+
+
+class ClockChanged(Event, frozen=True, tag="clock_changed"):
+    paused: str | None
+    hurried: bool
+    starts_in_ms: Number
+    time_left_ms: Number | None
+
+
+class GameOver(Event, frozen=True, tag="game_over"):
+    winners: list[Seat]
+    reason: str
+    counts: list[Count]
+    scores: list[Number]
+    places: list[Count]
+    wars: Number
+    biggest_war: BiggestWar | None
+    history: list[list[Count]]
+
+
+EVENTS: dict[str, type[Event]] = {
+    str(kind.__struct_config__.tag): kind for kind in Event.__subclasses__()
+}

@@ -1,0 +1,55 @@
+"""Text that people choose: names, chat and room codes."""
+
+import re
+import unicodedata
+
+from war_protocol.errors import ErrorCode, Refused
+
+MAX_NAME_LENGTH = 20
+MAX_CHAT_LENGTH = 200
+CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so that a code spells no word.
+CODE_LENGTH = 5
+
+# Controls, line breaks, direction marks and lone surrogates. The joiners U+200C and U+200D are
+# not here: emoji and several scripts need them.
+_UNSAFE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb]"
+)
+# Characters that draw nothing, and so cannot tell two names apart.
+_INVISIBLE = re.compile(
+    r"[\xad\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200d\u2060-\u2065\u2800\u3164"
+    r"\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
+_CODE = re.compile(f"[{CODE_LETTERS}]{{{CODE_LENGTH}}}", re.IGNORECASE | re.ASCII)
+
+
+def clean_name(name: str) -> str:
+    return _clean(name, "A name", MAX_NAME_LENGTH, ErrorCode.BAD_NAME)
+
+
+def clean_chat(text: str) -> str:
+    return _clean(text, "A message", MAX_CHAT_LENGTH, ErrorCode.BAD_CHAT)
+
+
+def _clean(text: str, what: str, max_length: int, code: ErrorCode) -> str:
+    text = text.strip()
+    if _UNSAFE.search(text):
+        raise Refused(code, f"{what} cannot contain control or text-direction characters.")
+    if len(unicodedata.normalize("NFC", text)) > max_length or not name_key(text):
+        raise Refused(code, f"{what} must have 1 to {max_length} characters.")
+    return text
+
+
+def name_key(name: str) -> str:
+    """Two names with the same key are the same name."""
+    visible = unicodedata.normalize("NFKD", _INVISIBLE.sub("", name))
+    return " ".join(unicodedata.normalize("NFKC", visible.casefold()).split())
+
+
+def printable(text: str) -> str:
+    """Make text from a stranger harmless to a terminal or a log."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def is_room_code(text: str) -> bool:
+    return _CODE.fullmatch(text) is not None

@@ -1,0 +1,109 @@
+"""All that anyone may know about a room. There is one view, the same for every member."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from war_protocol.cards import Card
+from war_protocol.rules import MAX_PLAYERS, Limits, Mode, Pace, Rules
+
+__all__ = ["BiggestWar", "ChatLine", "Game", "Listing", "Member", "Result", "View"]
+
+CHAT_LINES_KEPT = 20
+
+Seat: TypeAlias = Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=1000)]
+Number: TypeAlias = Annotated[int, Meta(ge=0, le=2**31)]
+# For each seat, its cards in the order laid. A face-down card is None.
+Stacks: TypeAlias = list[list[Card | None]]
+Phase: TypeAlias = Literal["lobby", "playing", "over"]
+
+
+class Member(Struct, frozen=True):
+    id: str
+    name: str
+    bot: Pace | None
+    watching: bool
+    away: bool
+    idle: bool
+    auto: bool
+    wins: Number
+
+
+class Game(Struct, frozen=True):
+    players: list[str]
+    names: list[str]
+    counts: list[Count]
+    scores: list[Number]
+    waiting: list[Seat]
+    round: Number
+    lanes: Stacks
+    table: Stacks
+    at_war: list[Seat]
+    depth: Count
+    paused: str | None
+    hurried: bool
+    starts_in_ms: Number
+    time_left_ms: Number | None
+
+    @property
+    def pot(self) -> int:
+        return sum(map(len, self.table))
+
+    def pile(self, seat: int) -> int:
+        return self.counts[seat] - len(self.lanes[seat])
+
+
+class BiggestWar(Struct, frozen=True):
+    round: Number
+    depth: Count
+    pot: Count
+    winners: list[Seat]
+
+
+class Result(Struct, frozen=True):
+    winners: list[Seat]
+    reason: str
+    places: list[Count]
+    wars: Number
+    biggest_war: BiggestWar | None
+    history: list[list[Count]]
+
+
+class ChatLine(Struct, frozen=True):
+    player: str
+    name: str
+    text: str
+
+
+class View(Struct, frozen=True):
+    room: str
+    phase: Phase
+    host: str | None
+    public: bool
+    locked: bool
+    rules: Rules
+    limits: Limits
+    members: list[Member]
+    game: Game | None
+    result: Result | None
+    chat: list[ChatLine]
+
+    def member(self, player: str | None) -> Member | None:
+        return next((member for member in self.members if member.id == player), None)
+
+    @property
+    def players(self) -> list[Member]:
+        """Those who will be dealt into the next game."""
+        return [member for member in self.members if not member.watching]
+
+
+class Listing(Struct, frozen=True):
+    """A public room, as seen from outside."""
+
+    room: str
+    host: str
+    mode: Mode
+    phase: Phase
+    players: Count
+    max_players: Count

@@ -1,0 +1,214 @@
+"""One game of War. Classic mode is speed mode in which nobody may run ahead."""
+
+from typing import Literal, Self, TypeAlias
+
+from msgspec import Struct
+
+from war_protocol.cards import highest_first, new_deck
+from war_protocol.events import Caught, Event, Flipped, GameOver, RoundOver, War
+from war_protocol.rules import CATCH_LEAD, MAX_ROUNDS, Limits, Rules
+from war_server.engine.dice import Dice
+from war_server.engine.record import Record
+from war_server.engine.seat import Seat, last_face_up
+
+Pickup: TypeAlias = Literal["shuffled", "seat_order"]
+Reason: TypeAlias = Literal["all_cards", "round_limit", "time_limit", "endless"]
+
+
+class Game(Struct):
+    """Lists that events carry (`waiting`, `contenders`, `shown`) are replaced, never changed."""
+
+    rules: Rules
+    limits: Limits
+    dice: Dice
+    seats: list[Seat]
+    record: Record
+    contenders: list[int]  # The seats in the current round or war.
+    waiting: list[int]  # Those of them that have yet to flip enough.
+    pickup: Pickup = "shuffled"
+    round: int = 0  # Rounds settled.
+    depth: int = 0  # Wars in the current round.
+    time_is_up: bool = False
+    ended: Reason | None = None
+
+    @classmethod
+    def deal(cls, rules: Rules, players: int, dice: Dice, pickup: Pickup = "shuffled") -> Self:
+        deck = new_deck(rules.limits(players).decks, rules.jokers)
+        dice.shuffle(deck)
+        first = dice.below(players)
+        piles = [deck[(seat - first) % players :: players] for seat in range(players)]
+        return cls.from_piles(rules, piles, dice, pickup)
+
+    @classmethod
+    def from_piles(cls, rules: Rules, piles: list[list[str]], dice: Dice, pickup: Pickup) -> Self:
+        seats = [Seat(list(pile)) for pile in piles]
+        record = Record([bytes(map(len, piles))])
+        everyone = list(range(len(piles)))
+        return cls(rules, rules.limits(len(piles)), dice, seats, record, everyone, everyone, pickup)
+
+    def counts(self) -> list[int]:
+        return [len(seat.pile) + len(seat.lane) for seat in self.seats]
+
+    def scores(self) -> list[int]:
+        """The figures that decide the game."""
+        if self.rules.scoring == "points":
+            return [seat.points for seat in self.seats]
+        return self.counts()
+
+    def can_flip(self, seat: int) -> bool:
+        if self.rules.mode == "classic":
+            return seat in self.waiting
+        return seat in self.contenders and bool(self.seats[seat].pile)
+
+    def flip(self, seat: int, by_table: bool = False) -> list[Event]:
+        """Flip for a seat that `can_flip`, and settle all that this allows."""
+        if self.rules.mode == "classic":
+            events = [self._lay(seat, self._cards_needed(), by_table)]
+        else:
+            events = [self._lay(seat, 1, by_table), *self._catch_laggards(seat)]
+        return events if self.waiting else events + self._settle()
+
+    def lay_missing(self) -> list[Event]:
+        """Lay just what the round or war needs for those it waits on. This catches nobody."""
+        needed = self._cards_needed()
+        events = [self._lay(s, needed - len(self.seats[s].lane), True) for s in self.waiting]
+        return events + self._settle()
+
+    def call_time(self) -> list[Event]:
+        """Finish the round in progress for everyone, and with it the game."""
+        self.time_is_up = True
+        events: list[Event] = []
+        while not self.ended:
+            events += self.lay_missing()
+        return events
+
+    def result(self) -> GameOver:
+        assert self.ended
+        counts, scores = self.counts(), self.scores()
+        best = max(scores)
+        winners = [seat for seat, score in enumerate(scores) if score == best]
+        # Among those with nothing, whoever lasted longer did better.
+        merits = [
+            (score, 0 if score else seat.out_in_round or 0)
+            for score, seat in zip(scores, self.seats, strict=True)
+        ]
+        return GameOver(
+            winners=[] if self.ended == "endless" else winners,
+            reason=self.ended,
+            counts=counts,
+            scores=scores,
+            places=[1 + sum(other > merit for other in merits) for merit in merits],
+            wars=self.record.wars,
+            biggest_war=self.record.biggest_war,
+            history=self.record.history(self.round, counts),
+        )
+
+    def _cards_needed(self) -> int:
+        return self.rules.face_down + 1 if self.depth else 1
+
+    def _update_waiting(self) -> None:
+        needed, seats = self._cards_needed(), self.seats
+        self.waiting = [s for s in self.contenders if len(seats[s].lane) < needed and seats[s].pile]
+
+    def _lay(self, seat: int, how_many: int, by_table: bool) -> Event:
+        cards = self.seats[seat].flip(how_many)
+        self._update_waiting()
+        faces = last_face_up(cards) if self.rules.mode == "classic" else [*cards]
+        return Flipped(seat, faces, self.waiting, by_table)
+
+    def _catch_laggards(self, by: int) -> list[Event]:
+        events: list[Event] = []
+        leader = self.seats[by]
+        for seat in self.contenders:
+            laggard = self.seats[seat]
+            lead = len(leader.lane) - len(laggard.lane)
+            if lead >= CATCH_LEAD and laggard.pile:
+                events.append(self._lay(seat, lead, by_table=True))
+                if laggard.pile:
+                    leader.pile.append(laggard.pile.pop(0))
+                self._update_waiting()
+                events.append(Caught(seat, by, self.counts(), self.scores(), self.waiting))
+        return events
+
+    def _settle(self) -> list[Event]:
+        events: list[Event] = []
+        while not self.waiting and not self.ended:
+            leaders = self._compare()
+            if len(leaders) > 1 and any(self.seats[seat].count for seat in leaders):
+                events.append(self._declare_war(leaders))
+                if len(self.contenders) > 1:
+                    continue
+                leaders = self.contenders
+            events.append(self._award_pot(leaders))
+            if self.ended:
+                events.append(self.result())
+        return events
+
+    def _compare(self) -> list[int]:
+        needed, seats = self._cards_needed(), self.seats
+        for seat in self.contenders:
+            seats[seat].play(needed)
+        best = max([seats[seat].strength for seat in self.contenders])
+        return [seat for seat in self.contenders if seats[seat].strength == best]
+
+    def _declare_war(self, tied: list[int]) -> War:
+        self.depth += 1
+        self.contenders = tied
+        if self.rules.short_war == "lose":
+            enough = min(self._cards_needed(), max(self.seats[seat].count for seat in tied))
+            self.contenders = [seat for seat in tied if self.seats[seat].count >= enough]
+            for seat in tied:
+                if seat not in self.contenders:
+                    self.seats[seat].forfeit()
+        if len(self.contenders) > 1:
+            self._update_waiting()
+        table = [seat.shown for seat in self.seats]
+        return War(tied, self.depth, table, self.counts(), self.scores(), self.waiting)
+
+    def _award_pot(self, winners: list[int]) -> RoundOver:
+        depth = self.depth
+        table = [seat.shown for seat in self.seats]
+        face_down = [seat.face_down() for seat in self.seats] if depth else []
+        pot = [card for seat in self.seats for card in seat.stake]
+        if self.pickup == "shuffled":
+            self.dice.shuffle(pot)
+        for turn, winner in enumerate(winners):
+            self.seats[winner].take(pot[turn :: len(winners)])
+        self._next_round()
+        settled = RoundOver(
+            round=self.round,
+            winners=winners,
+            pot=highest_first(pot),
+            table=table,
+            face_down=face_down,
+            depth=depth,
+            counts=self.counts(),
+            scores=self.scores(),
+            waiting=self.waiting,
+        )
+        self.record.note(settled)
+        return settled
+
+    def _next_round(self) -> None:
+        self.round += 1
+        self.depth = 0
+        self.contenders = []
+        for number, seat in enumerate(self.seats):
+            seat.stake, seat.shown, seat.strength = [], [], 0
+            if seat.pile or seat.lane:
+                self.contenders.append(number)
+            elif seat.out_in_round is None:
+                seat.out_in_round = self.round
+        self.ended = self._reason_to_end()
+        if self.ended:
+            self.contenders = []
+        self._update_waiting()
+
+    def _reason_to_end(self) -> Reason | None:
+        if len(self.contenders) == 1:
+            return "all_cards"
+        if self.round == self.limits.round_limit:
+            return "round_limit"
+        if self.time_is_up:
+            return "time_limit"
+        return "endless" if self.round == MAX_ROUNDS else None

@@ -1,0 +1,31 @@
+"""What is remembered of a game for its result screen."""
+
+from msgspec import Struct
+
+from war_protocol.events import RoundOver
+from war_protocol.view import BiggestWar
+
+MAX_SAMPLES = 64
+
+
+class Record(Struct):
+    samples: list[bytes]  # Every seat's count, each `stride` rounds from the deal on.
+    stride: int = 1
+    wars: int = 0
+    biggest_war: BiggestWar | None = None
+
+    def note(self, settled: RoundOver) -> None:
+        if settled.depth:
+            self.wars += settled.depth
+            pot = len(settled.pot)
+            if self.biggest_war is None or pot > self.biggest_war.pot:
+                self.biggest_war = BiggestWar(settled.round, settled.depth, pot, settled.winners)
+        if settled.round % self.stride == 0:
+            self.samples.append(bytes(settled.counts))
+            if len(self.samples) > MAX_SAMPLES:
+                self.samples = self.samples[::2]
+                self.stride *= 2
+
+    def history(self, rounds: int, final_counts: list[int]) -> list[list[int]]:
+        samples = [list(sample) for sample in self.samples]
+        return [*samples, final_counts] if rounds % self.stride else samples
