@@ -17,7 +17,7 @@ VALUE[JOKER] = 15
 
 def new_deck(decks: int, jokers: bool) -> list[str]:
     deck = [card for card in VALUE if card != JOKER]
-    return (deck + [JOKER, JOKER] if jokers else deck) * decks
+    return ([*deck, JOKER, JOKER] if jokers else deck) * decks
 
 
 def highest_first(cards: list[str]) -> list[str]:

@@ -28,6 +28,7 @@ class Game(Struct):
     pickup: Pickup = "shuffled"
     round: int = 0  # Rounds settled.
     depth: int = 0  # Wars in the current round.
+    tied: list[int] = []  # Those who tied for the current war, even if they then forfeited.
     time_is_up: bool = False
     ended: Reason | None = None
 
@@ -59,6 +60,10 @@ class Game(Struct):
         if self.rules.mode == "classic":
             return seat in self.waiting
         return seat in self.contenders and bool(self.seats[seat].pile)
+
+    def faces(self, lane: list[str]) -> list[str | None]:
+        """How flipped cards look to everyone. Speed mode hides none."""
+        return last_face_up(lane) if lane and self.rules.mode == "classic" else [*lane]
 
     def flip(self, seat: int, by_table: bool = False) -> list[Event]:
         """Flip for a seat that `can_flip`, and settle all that this allows."""
@@ -113,8 +118,7 @@ class Game(Struct):
     def _lay(self, seat: int, how_many: int, by_table: bool) -> Event:
         cards = self.seats[seat].flip(how_many)
         self._update_waiting()
-        faces = last_face_up(cards) if self.rules.mode == "classic" else [*cards]
-        return Flipped(seat, faces, self.waiting, by_table)
+        return Flipped(seat, self.faces(cards), self.waiting, by_table)
 
     def _catch_laggards(self, by: int) -> list[Event]:
         events: list[Event] = []
@@ -153,7 +157,7 @@ class Game(Struct):
 
     def _declare_war(self, tied: list[int]) -> War:
         self.depth += 1
-        self.contenders = tied
+        self.tied = self.contenders = tied
         if self.rules.short_war == "lose":
             enough = min(self._cards_needed(), max(self.seats[seat].count for seat in tied))
             self.contenders = [seat for seat in tied if self.seats[seat].count >= enough]
@@ -192,7 +196,7 @@ class Game(Struct):
     def _next_round(self) -> None:
         self.round += 1
         self.depth = 0
-        self.contenders = []
+        self.tied, self.contenders = [], []
         for number, seat in enumerate(self.seats):
             seat.stake, seat.shown, seat.strength = [], [], 0
             if seat.pile or seat.lane:

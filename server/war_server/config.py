@@ -1,0 +1,36 @@
+"""Everything that an operator can set. `docs/hosting.md` lists it all."""
+
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+from war_server.hub.quotas import Quotas
+
+
+class StartError(Exception):
+    """The server cannot start. Its text is a sentence for the person who runs it."""
+
+
+class PortBusy(StartError):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    data: Path
+    bind: str | None = "127.0.0.1"  # None means every interface, IPv4 and IPv6.
+    port: int = 8765
+    cert: Path | None = None
+    key: Path | None = None
+    public_url: str | None = None
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    allowed_origins: tuple[str, ...] = ()
+    metrics_bind: str = "127.0.0.1"
+    metrics_port: int | None = None
+    quotas: Quotas = field(default_factory=Quotas)
+    max_message_rate: int = 200
+    max_message_rate_per_address: int = 4000
+    max_queued_bytes: int = 256 * 1024
+    handshake_timeout_s: float = 10
+    join_timeout_s: float = 120
+    farewell: str = "The server is restarting."  # What clients are told when it stops.

@@ -1,0 +1,1 @@
+"""Bytes to commands and back: sockets, HTTP and websocket framing."""

@@ -1,0 +1,205 @@
+"""One open websocket. The websockets library does the framing; this adds the guards around it.
+
+Nothing here ever waits: a socket that is too slow is dropped, and one that is too fast is read
+more slowly.
+"""
+
+import asyncio
+import logging
+
+from websockets.frames import CloseCode as WsCloseCode
+from websockets.frames import Frame, Opcode
+from websockets.protocol import OPEN, SERVER, Protocol
+
+from war_protocol.codec import MAX_COMMAND_BYTES, BadCommand, Codec
+from war_protocol.commands import Flip, ListRooms, Ping
+from war_protocol.errors import CloseCode, ErrorCode, Refused
+from war_server.bucket import Bucket
+from war_server.gateway.pump import BURST_SECONDS, Pump
+from war_server.hub.ports import Message
+
+PING_AFTER_MS = 8000
+DROP_AFTER_MS = 17_000
+CLOSE_TIMEOUT_MS = 2000
+COMMAND_COST = 5  # In messages. Flips and pings cost one, like any frame.
+_SLICE_BYTES = 512  # The budget is looked at after each, so one big read cannot stall the loop.
+_MAX_REASON_BYTES = 123
+_DATA = (Opcode.BINARY, Opcode.TEXT, Opcode.CONT)
+_LIBRARY_LOG = logging.getLogger("websockets.server")
+
+
+class WebSocket(asyncio.Protocol):
+    __slots__ = (
+        "_address_budget", "_budget", "_close_by_ms", "_codec", "_fragments", "_framing",
+        "_heard_at_ms", "_held", "_output", "_peer", "_pinged", "_pump", "_transport",
+        "_unseated_since_ms", "_wait_ms",
+    )  # fmt: skip
+
+    def __init__(
+        self, pump: Pump, transport: asyncio.Transport, codec: Codec, address: str
+    ) -> None:
+        now_ms, rate = pump.now_ms(), pump.config.max_message_rate
+        self._pump, self._transport, self._codec = pump, transport, codec
+        self._framing = Protocol(SERVER, max_size=MAX_COMMAND_BYTES, logger=_LIBRARY_LOG)
+        self._fragments = b""
+        self._output: list[bytes] = []
+        self._budget = Bucket(rate, rate * BURST_SECONDS, now_ms)
+        self._address_budget = pump.budget_of(address)
+        self._wait_ms = 0.0  # Until both budgets are out of debt.
+        self._held: bytes | None = None  # Input that waits for that; None while reading.
+        self._heard_at_ms = self._unseated_since_ms = now_ms
+        self._pinged = False
+        self._close_by_ms: int | None = None
+        self._peer = pump.hub.connect(self, address)
+        transport.set_protocol(self)
+        transport.set_write_buffer_limits(pump.config.max_queued_bytes)
+        pump.add(self)
+        pump.flush_soon()
+
+    # From the transport.
+
+    def data_received(self, data: bytes) -> None:
+        if self._held is not None:  # TLS may still deliver what it had already read.
+            self._held += data
+            return
+        now_ms = self._heard_at_ms = self._pump.now_ms()
+        self._pinged = False
+        for start in range(0, len(data), _SLICE_BYTES):
+            self._framing.receive_data(data[start : start + _SLICE_BYTES])
+            for frame in self._framing.events_received():
+                assert isinstance(frame, Frame)
+                self._spend(1 + self._on_frame(frame, now_ms), now_ms)
+            if self._framing.writes:
+                self._queue_control_frames()
+            if self._wait_ms and not self._transport.is_closing():
+                self._held = data[start + _SLICE_BYTES :]
+                self._transport.pause_reading()
+                self._pump.loop.call_later(self._wait_ms / 1000, self._read_again)
+                break
+        self._pump.flush_soon()
+
+    def pause_writing(self) -> None:
+        self._pump.monitor.refused("slow_reader")
+        self.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._held = None
+        self._framing.parser.close()  # It refers to its owner, which would keep both alive.
+        self._pump.remove(self)
+        self._pump.hub.disconnect(self._peer, self._pump.now_ms())
+        self._pump.flush_soon()
+        del self._peer
+
+    # From the hub.
+
+    def send(self, message: Message) -> None:
+        if self._close_by_ms is None:
+            codec = self._codec
+            if (data := message.encoded.get(codec)) is None:
+                frame = Frame(
+                    Opcode.BINARY if codec.binary else Opcode.TEXT, codec.encode(message.events)
+                )
+                data = message.encoded[codec] = frame.serialize(mask=False)
+            self._queue(data)
+
+    def close(self, code: int, reason: str) -> None:
+        if self._framing.state is OPEN and not self._transport.is_closing():
+            self._framing.send_close(
+                code, reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
+            )
+            self._queue_control_frames()
+
+    # From the pump.
+
+    def write_out(self) -> None:
+        output, self._output = self._output, []
+        if not self._transport.is_closing():
+            self._transport.write(b"".join(output))
+            if self._framing.eof_sent:
+                # Closing with input unread would reset the connection, and lose the close frame.
+                if self._transport.can_write_eof():
+                    self._transport.write_eof()
+                else:
+                    self._transport.close()
+
+    def patrol(self, now_ms: int) -> None:
+        silent_ms = now_ms - self._heard_at_ms
+        if self._peer.place:
+            self._unseated_since_ms = now_ms
+        if self._close_by_ms is not None:
+            if now_ms >= self._close_by_ms:
+                self.abort()
+        elif silent_ms >= DROP_AFTER_MS:
+            self._pump.monitor.refused("silent")
+            self.abort()
+        elif now_ms - self._unseated_since_ms >= self._pump.config.join_timeout_s * 1000:
+            self._pump.monitor.refused("never_joined")
+            self.close(CloseCode.NEVER_JOINED, "This connection did not join a room in time.")
+        elif silent_ms >= PING_AFTER_MS and not self._pinged:
+            self._pinged = True
+            self._framing.send_ping(b"")
+            self._queue_control_frames()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def _on_frame(self, frame: Frame, now_ms: int) -> int:
+        """Returns what the frame costs beyond the one that every frame does."""
+        if frame.opcode not in _DATA or self._close_by_ms is not None:
+            return 0
+        if (
+            frame.opcode is not Opcode.CONT
+            and (frame.opcode is Opcode.BINARY) != self._codec.binary
+        ):
+            kind = "binary" if self._codec.binary else "text"
+            self.close(
+                WsCloseCode.UNSUPPORTED_DATA, f"{self._codec.subprotocol} uses {kind} frames."
+            )
+            self._close_by_ms = now_ms + CLOSE_TIMEOUT_MS
+            return 0
+        data = self._fragments + frame.data
+        self._fragments = b"" if frame.fin else data
+        return self._on_message(data, now_ms) if frame.fin else 0
+
+    def _on_message(self, data: bytes, now_ms: int) -> int:
+        hub = self._pump.hub
+        try:
+            command = self._codec.decode_command(data)
+        except BadCommand as refusal:
+            hub.refuse(self._peer, refusal, refusal.command_id)
+            return 0
+        # A flip over the budget is slowed but not refused: classic mode has no flip rate.
+        if self._wait_ms and not isinstance(command, Flip):
+            too_fast = Refused(ErrorCode.TOO_FAST, "Too many messages. Send them more slowly.")
+            hub.refuse(self._peer, too_fast, command.id)
+            return 0
+        hub.receive(self._peer, command, now_ms)
+        if isinstance(command, Flip | Ping):
+            return 0
+        if isinstance(command, ListRooms):
+            self._unseated_since_ms = now_ms
+        return COMMAND_COST - 1
+
+    def _spend(self, cost: int, now_ms: int) -> None:
+        self._wait_ms = max(
+            self._budget.spend(cost, now_ms), self._address_budget.spend(cost, now_ms)
+        )
+
+    def _read_again(self) -> None:
+        held, self._held, self._wait_ms = self._held, None, 0
+        if held is not None and not self._transport.is_closing():
+            self.data_received(held)
+            if self._held is None:
+                self._transport.resume_reading()
+
+    def _queue_control_frames(self) -> None:
+        """Pings, pongs and closes, which the library writes itself."""
+        self._queue(b"".join(self._framing.data_to_send()))
+        if self._framing.state is not OPEN and self._close_by_ms is None:
+            self._close_by_ms = self._pump.now_ms() + CLOSE_TIMEOUT_MS
+        self._pump.flush_soon()
+
+    def _queue(self, data: bytes) -> None:
+        if not self._output:
+            self._pump.unwritten.append(self)
+        self._output.append(data)

@@ -1,0 +1,31 @@
+"""A room's chat. It is short, slow and never saved."""
+
+from war_protocol.errors import ErrorCode, Refused
+from war_protocol.events import Said
+from war_protocol.text import clean_chat
+from war_protocol.view import CHAT_LINES_KEPT, ChatLine
+from war_server.bucket import Bucket
+from war_server.room.state import Member
+
+LINES_PER_SECOND = 0.5
+BURST = 5
+
+
+class Chat:
+    __slots__ = ("_caps", "lines")
+
+    def __init__(self) -> None:
+        self.lines: list[ChatLine] = []
+        self._caps: dict[str, Bucket] = {}
+
+    def say(self, member: Member, text: str, now_ms: int) -> Said:
+        text = clean_chat(text)
+        if not self._caps.setdefault(member.id, Bucket(LINES_PER_SECOND, BURST, now_ms)).take(
+            now_ms
+        ):
+            raise Refused(ErrorCode.TOO_FAST, "Wait a moment before you say more.")
+        self.lines = [*self.lines, ChatLine(member.id, member.name, text)][-CHAT_LINES_KEPT:]
+        return Said(member.id, member.name, text)
+
+    def forget(self, member: Member) -> None:
+        self._caps.pop(member.id, None)

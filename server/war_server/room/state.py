@@ -1,0 +1,78 @@
+"""What is saved of a room.
+
+These structs and the engine's are the stored format. A new field needs a default; any other change
+needs a new `FORMAT` and a migration in `decode`. They hold durations, never clock readings, and
+token hashes, never tokens.
+"""
+
+import msgspec
+from msgspec import Struct
+
+from war_protocol.rules import Pace, Rules
+from war_server.engine.dice import Dice
+from war_server.engine.game import Game
+
+FORMAT = 1
+
+
+class Member(Struct, omit_defaults=True):
+    id: str
+    name: str
+    token_hash: bytes | None = None  # None for a bot.
+    bot: Pace | None = None
+    stand_in: bool = False  # A bot that plays on for someone who left.
+    watching: bool = False
+    idle: bool = False  # The table flips for them until they flip again.
+    auto: bool = False
+    timeouts: int = 0  # In a row.
+    wins: int = 0
+
+
+class Match(Struct, omit_defaults=True):
+    """A game with its players and its clock."""
+
+    game: Game
+    players: list[str]
+    names: list[str]
+    pace_dice: Dice  # Apart from the game's, so that timing cannot change a shuffle.
+    elapsed_ms: int = 0
+    step_began_ms: int = 0  # On the game's clock: when this round or war began.
+    paused: bool = False
+    hurried: bool = False
+
+
+class RoomState(Struct, omit_defaults=True):
+    code: str
+    owner: str  # The address whose limits this room counts against.
+    rules: Rules
+    public: bool
+    members: list[Member] = []
+    members_ever: int = 0
+    host: str | None = None
+    locked: bool = False
+    match: Match | None = None
+    empty_for_ms: int = 0
+
+
+class Snapshot(Struct):
+    format: int
+    room: RoomState
+
+
+class Unreadable(Exception):
+    pass
+
+
+_encoder = msgspec.msgpack.Encoder()
+_decoder = msgspec.msgpack.Decoder(Snapshot)
+
+
+def encode(state: RoomState) -> bytes:
+    return _encoder.encode(Snapshot(FORMAT, state))
+
+
+def decode(data: bytes) -> RoomState:
+    snapshot = _decoder.decode(data)
+    if snapshot.format != FORMAT:
+        raise Unreadable(f"saved in format {snapshot.format}; this version reads {FORMAT}")
+    return snapshot.room
