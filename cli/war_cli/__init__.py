@@ -1,0 +1,1 @@
+"""The `war` command. It imports the server or the client only when one is asked for."""

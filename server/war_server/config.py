@@ -31,6 +31,6 @@ class Config:
     max_message_rate: int = 200
     max_message_rate_per_address: int = 4000
     max_queued_bytes: int = 256 * 1024
-    handshake_timeout_s: float = 10
-    join_timeout_s: float = 120
+    handshake_timeout_s: int = 10
+    join_timeout_s: int = 120
     farewell: str = "The server is restarting."  # What clients are told when it stops.

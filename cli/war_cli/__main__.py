@@ -1,0 +1,3 @@
+from war_cli.main import main
+
+main()

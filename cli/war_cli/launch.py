@@ -1,0 +1,169 @@
+"""Starts the plain or the full-screen client."""
+
+import asyncio
+import getpass
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from war_cli.options import WrongCall
+from war_client import words
+from war_client.browse import RoomList
+from war_client.failure import Failure
+from war_client.invite import parse_invite, parse_server
+from war_client.memory import Hosting, Memory, Seat
+from war_client.plain.game import PlainGame
+from war_client.plain.keyboard import Keyboard, is_terminal
+from war_client.usher import NewRoom, Usher
+from war_client.visit import LocalServer, Visit, Wishes
+from war_protocol.errors import Refused
+from war_protocol.text import MAX_NAME_LENGTH, clean_name
+
+if TYPE_CHECKING:
+    from war_client.tui.app import Opening
+
+
+class Launcher:
+    def __init__(
+        self,
+        display: dict[str, bool],
+        data: Path,
+        bind: str | None = None,
+        port: int | None = None,
+        server_settings: dict[str, Any] | None = None,
+        auto: bool = False,
+        start_at: int | None = None,
+    ) -> None:
+        self._look = dict(display)
+        self.plain = self._look.pop("plain") or not sys.stdout.isatty() or not is_terminal()
+        self._server_settings = server_settings or {}
+        # Auto-flip is paced for someone watching. Into a pipe, there is nobody to wait for.
+        self._flip_at_once = auto and not sys.stdout.isatty()
+        hosting = Hosting(str(data), bind and bind.strip("[] "), port)
+        wishes = Wishes(auto and not self._flip_at_once, start_at)
+        self._usher = Usher(Memory(), hosting, self._start_server, wishes)
+
+    def home(self) -> None:
+        self._run_full_screen(None)
+
+    def host(self, name: str | None, room: NewRoom, carry_on: bool | None) -> None:
+        if room.server:
+            _wrong_call_unless(parse_server, room.server)
+        saved = None if room.server or carry_on is False else self._usher.saved_game()
+        if carry_on and not saved:
+            raise Failure(
+                "no_saved_game", "There is no saved game to continue; leave out --continue."
+            )
+        if saved and (carry_on or (self.plain and _agrees_to_continue(saved))):
+            seat = saved
+            self._run(lambda _: self._usher.go_back(seat), seat.name)
+        else:
+            self._run(lambda name: self._usher.host(name, room), name, saved)
+
+    def join(self, invite: str, name: str | None, watch: bool) -> None:
+        _wrong_call_unless(parse_invite, invite)
+        self._run(lambda name: self._usher.join(invite, name, watch), name)
+
+    def _run(
+        self, enter: Callable[[str], Awaitable[Visit]], name: str | None, saved: Seat | None = None
+    ) -> None:
+        remembered = self._usher.memory.settings().name
+        if name and not remembered:
+            self._usher.memory.remember(name=name)
+        name = name or remembered
+        if self.plain:
+            asyncio.run(self._play_plain(enter, name or default_name()))
+        else:
+            from war_client.tui.app import Opening
+
+            self._run_full_screen(Opening(enter, name, saved))
+
+    async def _play_plain(self, enter: Callable[[str], Awaitable[Visit]], name: str) -> None:
+        task = asyncio.current_task()
+        assert task
+        _on_termination(task.cancel)
+        visit = await enter(name)
+        for warning in self._usher.memory.warnings:
+            print(warning, file=sys.stderr)
+        try:
+            await PlainGame(visit, _say, Keyboard(), self._flip_at_once).run()
+        except asyncio.CancelledError:
+            if visit.server and visit.client.view.phase == "playing":
+                _say(words.ROOM_STOPS)
+
+    def _run_full_screen(self, opening: "Opening | None") -> None:
+        from war_client.tui.app import WarApp
+        from war_client.tui.look import Look
+
+        app = WarApp(self._usher, Look.detect(**self._look), default_name(), opening)
+
+        async def run() -> None:
+            _on_termination(app.exit)
+            await app.run_async()
+
+        asyncio.run(run())
+        if app.failure:
+            raise app.failure
+        if app.farewell:
+            _say(app.farewell)
+        sys.exit(app.return_code)
+
+    async def _start_server(self, hosting: Hosting) -> LocalServer:
+        from war_cli.local_server import ThreadedServer
+
+        asked = self._usher.hosting
+        if hosting.data == asked.data:  # Today's flags outrank those of a saved game.
+            hosting = replace(
+                hosting, bind=asked.bind or hosting.bind, port=asked.port or hosting.port
+            )
+        return await ThreadedServer(hosting, self._server_settings).start()
+
+
+def default_name() -> str:
+    with suppress(Refused, OSError, KeyError):
+        return clean_name(getpass.getuser().capitalize()[:MAX_NAME_LENGTH])
+    return "Player"
+
+
+def print_rooms(server: str) -> None:
+    async def fetch() -> None:
+        async with await RoomList.open(server) as room_list:
+            listings = await room_list.everything()
+        for listing in listings:
+            print(f"{room_list.server}/{words.listing(listing)}")
+        if not listings:
+            print(f"No public rooms. Open one with: war host --public --server {room_list.server}")
+
+    _wrong_call_unless(parse_server, server)
+    asyncio.run(fetch())
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)
+
+
+def _agrees_to_continue(saved: Seat) -> bool:
+    offer = f"The game in room {saved.room} is saved and unfinished."
+    if not is_terminal():
+        _say(f"{offer} To continue it, run: war host --continue")
+        return False
+    return not input(f"{offer} Continue it? [Y/n] ").strip().lower().startswith("n")
+
+
+def _wrong_call_unless(parse: Callable[[str], object], text: str) -> None:
+    try:
+        parse(text)
+    except Failure as failure:
+        raise WrongCall(failure.message) from None
+
+
+def _on_termination(stop: Callable[[], object]) -> None:
+    """A closed terminal or a `kill` ends the visit in good order. Windows sends neither."""
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, stop)

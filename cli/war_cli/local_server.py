@@ -1,0 +1,98 @@
+"""The server inside `war host`. It has its own thread, so that drawing never holds up a game."""
+
+import asyncio
+import logging.handlers
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from war_cli import lan
+from war_client.failure import Failure
+from war_client.memory import Hosting
+from war_server import logs
+from war_server.config import Config, PortBusy, StartError
+from war_server.server import run, serving
+
+_PORTS_TRIED = 10
+_LOG_BYTES = 1024 * 1024
+_FAREWELL = "The host has stopped the game for now."
+
+
+class ThreadedServer:
+    def __init__(self, hosting: Hosting, settings: dict[str, Any]) -> None:
+        self.hosting = hosting
+        self.url = ""
+        self.addresses: list[str] = []
+        self.notice: str | None = None
+        self._settings = settings
+        self._listening: Future[tuple[str, int]] = Future()
+        self._stop: Future[None] = Future()
+        self._thread = threading.Thread(target=lambda: run(self._serve()), daemon=True)
+
+    async def start(self) -> "ThreadedServer":
+        self._listening.set_running_or_notify_cancel()
+        self._thread.start()
+        try:
+            host, port = await asyncio.wrap_future(self._listening)
+        except StartError as error:
+            raise Failure("cannot_start", str(error)) from error
+        except asyncio.CancelledError:
+            await self.stop()
+            raise
+        self._describe(host, port)
+        return self
+
+    async def stop(self) -> None:
+        if not self._stop.done():
+            self._stop.set_result(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _describe(self, host: str, port: int) -> None:
+        own = "127.0.0.1" if ip_address(host).is_unspecified else lan.url_host(ip_address(host))
+        self.url = f"http://{own}:{port}"
+        self.addresses = [
+            f"http://{guest}:{port}" for guest in lan.guest_hosts(host, lan.interfaces())
+        ]
+        if public_url := self._settings.get("public_url"):
+            self.addresses.insert(0, public_url)
+        if not self.addresses:
+            self.addresses = [self.url]
+            why = (
+                "it is on no network"
+                if ip_address(host).is_unspecified
+                else f"the game listens on {host}"
+            )
+            self.notice = f"Only this computer can join: {why}."
+        if self.hosting.port != 0:  # Guests will look for a continued game on the same port.
+            self.hosting = replace(self.hosting, port=port)
+
+    async def _serve(self) -> None:
+        data, wanted = Path(self.hosting.data), self.hosting.port
+        ports = [*range(Config.port, Config.port + _PORTS_TRIED), 0] if wanted is None else [wanted]
+        for port in ports:
+            config = Config(
+                data=data, bind=self.hosting.bind, port=port, farewell=_FAREWELL, **self._settings
+            )
+            try:
+                async with serving(config) as server:
+                    _log_to_file(data / "war.log")
+                    self._listening.set_result((server.host, server.port))
+                    await asyncio.wrap_future(self._stop)
+                    return
+            except Exception as error:
+                if not isinstance(error, PortBusy) or port == ports[-1]:
+                    self._listening.set_exception(error)
+                    return
+
+
+def _log_to_file(path: Path) -> None:
+    logging.raiseExceptions = False  # The screen is the game's, even when the disk is full.
+    with suppress(OSError):
+        logs.send_logs_to(
+            logging.handlers.RotatingFileHandler(path, "a", _LOG_BYTES, 1, "utf-8", delay=True)
+        )

@@ -1,0 +1,83 @@
+"""The `war` command: its subcommands, and the one place where a failure becomes an exit status."""
+
+import io
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from war_cli import play
+from war_cli.options import Data, WrongCall, data_folder, with_flags
+from war_cli.serve import serve
+from war_cli.simulate import simulate
+from war_protocol.text import printable
+from war_server.config import StartError
+
+app = typer.Typer(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (play.host, play.join, play.rooms, serve, simulate):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+@with_flags(display=play.display_flags)
+def home(
+    context: typer.Context,
+    display: dict[str, bool],
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+    bind: play.Bind = None,
+    port: play.Port = None,
+    data: Data = None,
+) -> None:
+    """The card game War, for 2 to 32 friends. With no command, it opens the home screen."""
+    if version:
+        from importlib.metadata import version as version_of
+
+        print(f"war {version_of('war')}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        # `war --plain host` means what `war host --plain` does.
+        given = {name: value for name, value in context.params.items() if value}
+        context.default_map = {context.invoked_subcommand: given}
+        return
+    from war_cli.launch import Launcher
+
+    launcher = Launcher(display, data_folder(data), bind, port)
+    if launcher.plain:
+        raise WrongCall(
+            "The home screen needs a full screen; use `war host --plain --bots 1` to play the"
+            " computer, or `war join --plain INVITE`."
+        )
+    launcher.home()
+
+
+def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name need not fit the terminal's encoding.
+    try:
+        sys.exit(app(prog_name="war", standalone_mode=False))
+    except WrongCall as error:
+        _fail(str(error), 2)
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
+    except typer.Abort:
+        _fail("Stopped.", 1)
+    except (StartError, OSError) as error:
+        _fail(str(error), 1)
+    except Exception as error:
+        from war_client.failure import Failure
+
+        _fail(
+            error.message
+            if isinstance(error, Failure)
+            else f"War hit a fault of its own: {error!r}.",
+            1,
+        )
+
+
+def _fail(sentence: str, status: int) -> NoReturn:
+    print(printable(" ".join(sentence.split())), file=sys.stderr)
+    sys.exit(status)

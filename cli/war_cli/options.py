@@ -1,0 +1,167 @@
+"""Groups of flags that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import msgspec
+import typer
+from platformdirs import user_data_path
+
+from war_protocol.presets import PRESETS
+from war_protocol.rules import ALLOWED, Rules
+
+Command = Callable[..., None]
+_NO_VALUE = ("none", "null", "off", "no", "never", "auto")
+
+
+def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
+    """Give a command each group's parameters as flags, and pass it what the group returns."""
+
+    def decorate(command: Command) -> Command:
+        flags = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+        @functools.wraps(command)
+        def run(**given: object) -> None:
+            built = {
+                name: groups[name](**{f: given.pop(f) for f in flags[name]}) for name in groups
+            }
+            command(**given, **built)
+
+        parameters = [
+            p for p in inspect.signature(command).parameters.values() if p.name not in groups
+        ]
+        parameters += [flag for group in flags.values() for flag in group.values()]
+        keyword_only = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters]
+        run.__signature__ = inspect.Signature(keyword_only)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in parameters}
+        return run
+
+    return decorate
+
+
+def _rule(help_text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help_text, metavar=metavar)
+
+
+def rule_flags(
+    preset: Annotated[
+        Literal["classic", "speed", "little-kids", "party"] | None,
+        typer.Option(case_sensitive=False, help="Start from these rules."),
+    ] = None,
+    mode: Annotated[str | None, _rule("classic (the default) or speed.", metavar="MODE")] = None,
+    speed: Annotated[bool, _rule("Short for --mode speed.", "--speed")] = False,
+    face_down: Annotated[
+        str | None, _rule("Cards laid face down in a war: 0 to 3 (3).", metavar="N")
+    ] = None,
+    short_war: Annotated[
+        str | None,
+        _rule("When short of cards in a war: last_card (the default) or lose.", metavar="RULE"),
+    ] = None,
+    jokers: Annotated[bool | None, _rule("Two jokers a deck, above the ace.")] = None,
+    decks: Annotated[str | None, _rule("1 to 4 (one for each 8 players).", metavar="N")] = None,
+    scoring: Annotated[str | None, _rule("cards (the default) or points.", metavar="BY")] = None,
+    round_limit: Annotated[str | None, _rule("Stop after this many rounds.", metavar="N")] = None,
+    time_limit_s: Annotated[
+        str | None,
+        _rule("Stop after this long.", "--time-limit", "--time-limit-s", metavar="SECONDS"),
+    ] = None,
+    max_players: Annotated[str | None, _rule("2 to 32 (32).", metavar="N")] = None,
+    flip_timeout_s: Annotated[
+        str | None,
+        _rule(
+            "Flip for a player after this long, or none (15).",
+            "--flip-timeout",
+            "--flip-timeout-s",
+            metavar="SECONDS",
+        ),
+    ] = None,
+    max_flip_rate: Annotated[
+        str | None, _rule("Flips a second in speed mode: 2 to 12 (12).", metavar="N")
+    ] = None,
+) -> Rules:
+    given = dict(locals(), mode="speed" if speed else mode)
+    rules = PRESETS[(preset or "classic").replace("-", " ").capitalize()]
+    for option in ALLOWED:
+        if (typed := given[option]) is not None:
+            text = str(typed).strip().lower().replace(",", "").replace("last-card", "last_card")
+            fields = msgspec.structs.asdict(rules) | {option: None if text in _NO_VALUE else text}
+            try:
+                rules = msgspec.convert(fields, Rules, strict=False)
+            except msgspec.ValidationError:
+                flag = option.removesuffix("_s").replace("_", "-")
+                raise WrongCall(f"--{flag} must be {ALLOWED[option]}.") from None
+    return rules
+
+
+class WrongCall(Exception):
+    """Exit status 2."""
+
+
+def server_option(name: str, help_text: str, **settings: Any) -> Any:
+    """Every server option is both a flag and a variable."""
+    variable = f"WAR_{name.upper().replace('-', '_')}"
+    return typer.Option(f"--{name}", envvar=variable, help=help_text, **settings)
+
+
+def data_folder(given: Path | None) -> Path:
+    return (given.expanduser() if given else user_data_path("war", appauthor=False)).absolute()
+
+
+Data = Annotated[Path | None, server_option("data", "The folder for saved games.", metavar="DIR")]
+
+
+def proxy_flags(
+    public_url: Annotated[
+        str | None,
+        server_option(
+            "public-url", "The address in invites, behind a tunnel or proxy.", metavar="URL"
+        ),
+    ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        server_option(
+            "trusted-proxy", "Believe X-Forwarded-For from this address or network.", metavar="CIDR"
+        ),
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        server_option("allow-origin", "Let pages from this origin connect.", metavar="URL"),
+    ] = None,
+) -> dict[str, Any]:
+    """Fields of the server's `Config`."""
+    return {
+        "public_url": _web_address("--public-url", public_url) if public_url else None,
+        "trusted_proxies": tuple(map(_network, _split(trusted_proxy))),
+        "allowed_origins": tuple(
+            o if o == "*" else _web_address("--allow-origin", o) for o in _split(allow_origin)
+        ),
+    }
+
+
+def _split(values: list[str] | None) -> list[str]:
+    return " ".join(values or ()).replace(",", " ").split()
+
+
+def _network(text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise WrongCall(
+            f"--trusted-proxy must be an address or a network, like 10.0.0.0/8, not {text!r}."
+        ) from None
+
+
+def _web_address(flag: str, text: str) -> str:
+    try:
+        parts = urlsplit(text.strip())
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or parts.query or parts.fragment or " " in parts.geturl():
+        raise WrongCall(f"{flag} must be a web address, like https://example.com, not {text!r}.")
+    return parts.geturl().rstrip("/")

@@ -1,0 +1,121 @@
+"""`war`, `war host`, `war join` and `war rooms`: the flags. `launch` does the work."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from war_cli.options import (
+    Data,
+    WrongCall,
+    data_folder,
+    proxy_flags,
+    rule_flags,
+    server_option,
+    with_flags,
+)
+from war_protocol.errors import Refused
+from war_protocol.rules import MAX_PLAYERS, Rules
+from war_protocol.text import clean_name
+
+Name = Annotated[str | None, typer.Option(metavar="N", help="What the others call you.")]
+Auto = Annotated[bool, typer.Option("--auto", help="Flip without being asked, in classic mode.")]
+Bind = Annotated[
+    str | None, server_option("bind", "Listen here, not on every interface.", metavar="ADDRESS")
+]
+Port = Annotated[
+    int | None, server_option("port", "8765, or the next free one.", min=0, max=65535, metavar="P")
+]
+
+
+def _display(flag: str, help_text: str, variable: str) -> Any:
+    return typer.Option(flag, help=help_text, envvar=variable)
+
+
+def display_flags(
+    plain: Annotated[
+        bool, _display("--plain", "Lines of text, not a full screen.", "WAR_PLAIN")
+    ] = False,
+    ascii_only: Annotated[bool, _display("--ascii", "Draw with ASCII alone.", "WAR_ASCII")] = False,
+    light: Annotated[
+        bool, _display("--light", "Colours for a light terminal.", "WAR_LIGHT")
+    ] = False,
+    reduced_motion: Annotated[
+        bool, _display("--reduced-motion", "No animation.", "WAR_REDUCED_MOTION")
+    ] = False,
+) -> dict[str, bool]:
+    return locals()
+
+
+@with_flags(rules=rule_flags, proxy=proxy_flags, display=display_flags)
+def host(
+    rules: Rules,
+    proxy: dict[str, Any],
+    display: dict[str, bool],
+    name: Name = None,
+    bots: Annotated[
+        int, typer.Option(min=0, max=MAX_PLAYERS - 1, metavar="K", help="Seat this many bots.")
+    ] = 0,
+    bot_pace: Annotated[
+        Literal["slow", "medium", "fast"], typer.Option(help="How quick they are in speed mode.")
+    ] = "medium",
+    start_at: Annotated[
+        int | None,
+        typer.Option(
+            min=2, max=MAX_PLAYERS, metavar="K", help="Deal once K are seated, bots included."
+        ),
+    ] = None,
+    public: Annotated[bool, typer.Option("--public", help="List the room on its server.")] = False,
+    auto: Auto = False,
+    carry_on: Annotated[
+        bool | None,
+        typer.Option("--continue/--new", help="Continue the saved game, or not, without asking."),
+    ] = None,
+    server: Annotated[
+        str | None, server_option("server", "Open the room on this server instead.", metavar="URL")
+    ] = None,
+    bind: Bind = None,
+    port: Port = None,
+    data: Data = None,
+) -> None:
+    """Open a room, take a seat and show the invite."""
+    from war_cli.launch import Launcher
+    from war_client.usher import NewRoom
+
+    if max(bots + 1, start_at or 0) > rules.max_players:
+        raise WrongCall(
+            f"--bots and --start-at must fit in the {rules.max_players} seats of --max-players."
+        )
+    launcher = Launcher(display, data_folder(data), bind, port, proxy, auto, start_at)
+    launcher.host(_checked(name), NewRoom(rules, bots, bot_pace, public, server), carry_on)
+
+
+@with_flags(display=display_flags)
+def join(
+    invite: Annotated[
+        list[str], typer.Argument(metavar="INVITE", help="The link, or an address and a code.")
+    ],
+    display: dict[str, bool],
+    name: Name = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Watch without playing.")] = False,
+    auto: Auto = False,
+) -> None:
+    """Join a room, or get your seat in it back."""
+    from war_cli.launch import Launcher
+
+    Launcher(display, data_folder(None), auto=auto).join(" ".join(invite), _checked(name), watch)
+
+
+def rooms(
+    server: Annotated[str, typer.Argument(metavar="SERVER", help="The server's address.")],
+) -> None:
+    """List a server's public rooms."""
+    from war_cli.launch import print_rooms
+
+    print_rooms(server)
+
+
+def _checked(name: str | None) -> str | None:
+    try:
+        return None if name is None else clean_name(name)
+    except Refused as refusal:
+        raise WrongCall(refusal.message) from None

@@ -1,0 +1,110 @@
+"""`war serve`: a dedicated server."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from war_cli.options import Data, WrongCall, data_folder, proxy_flags, server_option, with_flags
+from war_server.config import Config
+from war_server.hub.quotas import Quotas
+
+
+def _limit(name: str, help_text: str, least: int = 1) -> Any:
+    return server_option(name, help_text, min=least, max=10**9, metavar="N")
+
+
+def quota_flags(
+    max_connections: Annotated[int, _limit("max-connections", "In all.")] = Quotas.max_connections,
+    max_connections_per_address: Annotated[
+        int, _limit("max-connections-per-address", "An IPv6 /64 is one address.")
+    ] = Quotas.max_connections_per_address,
+    max_rooms: Annotated[
+        int, server_option("max-rooms", "In all.", min=1, max=10**6, metavar="N")
+    ] = Quotas.max_rooms,
+    max_rooms_per_address: Annotated[
+        int, _limit("max-rooms-per-address", "Opened from one address.")
+    ] = Quotas.max_rooms_per_address,
+    max_bots_per_address: Annotated[
+        int, _limit("max-bots-per-address", "In one address's rooms.", 0)
+    ] = Quotas.max_bots_per_address,
+    max_watchers: Annotated[
+        int, server_option("max-watchers", "In one room.", min=0, max=500, metavar="N")
+    ] = Quotas.max_watchers,
+    max_guesses_per_minute: Annotated[
+        int, _limit("max-guesses-per-minute", "Wrong codes and tokens from one address.")
+    ] = Quotas.max_guesses_per_minute,
+) -> Quotas:
+    return Quotas(**locals())
+
+
+def traffic_flags(
+    max_message_rate: Annotated[
+        int, _limit("max-message-rate", "A second, from one connection.", 20)
+    ] = Config.max_message_rate,
+    max_message_rate_per_address: Annotated[
+        int, _limit("max-message-rate-per-address", "A second, from one address.", 20)
+    ] = Config.max_message_rate_per_address,
+    max_queued_bytes: Annotated[
+        int, _limit("max-queued-bytes", "Waiting for a slow reader.", 128 * 1024)
+    ] = Config.max_queued_bytes,
+    handshake_timeout_s: Annotated[
+        int, _limit("handshake-timeout", "Seconds to open a websocket.")
+    ] = Config.handshake_timeout_s,
+    join_timeout_s: Annotated[
+        int, _limit("join-timeout", "Seconds to join a room.")
+    ] = Config.join_timeout_s,
+) -> dict[str, Any]:
+    return locals()
+
+
+@with_flags(proxy=proxy_flags, quotas=quota_flags, traffic=traffic_flags)
+def serve(
+    proxy: dict[str, Any],
+    quotas: Quotas,
+    traffic: dict[str, Any],
+    bind: Annotated[
+        str, server_option("bind", "Listen here; :: is every interface.", metavar="ADDRESS")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, server_option("port", "0 picks a free one.", min=0, max=65535, metavar="P")
+    ] = Config.port,
+    data: Data = None,
+    cert: Annotated[
+        Path | None,
+        server_option("cert", "Serve TLS with this PEM chain.", exists=True, dir_okay=False),
+    ] = None,
+    key: Annotated[
+        Path | None, server_option("key", "Its private key.", exists=True, dir_okay=False)
+    ] = None,
+    metrics_port: Annotated[
+        int | None,
+        server_option(
+            "metrics-port", "Serve Prometheus metrics here.", min=1, max=65535, metavar="P"
+        ),
+    ] = None,
+    metrics_bind: Annotated[
+        str, server_option("metrics-bind", "The metrics' address.", metavar="ADDRESS")
+    ] = Config.metrics_bind,
+    log_format: Annotated[
+        Literal["text", "json"], server_option("log-format", "Of the lines on standard error.")
+    ] = "text",
+) -> None:
+    """Run a dedicated server, for browsers and terminals alike."""
+    from war_server import logs, server
+
+    if key and not cert:
+        raise WrongCall("--key needs --cert as well.")
+    config = Config(
+        data=data_folder(data),
+        bind=bind.strip("[] ") or "127.0.0.1",
+        port=port,
+        cert=cert,
+        key=key,
+        metrics_bind=metrics_bind,
+        metrics_port=metrics_port,
+        quotas=quotas,
+        **proxy,
+        **traffic,
+    )
+    logs.send_logs_to(logging.StreamHandler(), as_json=log_format == "json")
+    server.run(server.serve_until_signalled(config))

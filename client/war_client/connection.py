@@ -1,0 +1,235 @@
+"""The asyncio client: a session, kept connected."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Self
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from war_client import failure
+from war_client.browse import RoomList
+from war_client.dial import dial_first, redial
+from war_client.invite import parse_invite, parse_server
+from war_client.session import Session, Status
+from war_protocol import commands, events
+from war_protocol.codec import MSGPACK
+from war_protocol.errors import Refused
+from war_protocol.rules import Mode, Rules
+from war_protocol.text import clean_name
+from war_protocol.view import Listing, View
+
+EVENTS_KEPT = 10_000
+PATIENCE_S = 600
+_TICK_S = 0.5
+
+# Called with each event, or with None when only the status has changed.
+Listener = Callable[[events.Event | None], None]
+
+
+def now_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+class Client:
+    """A place in a room. It reconnects by itself. Get one from `join`, `create` and the like.
+
+    Iterate over it for events. Closing it keeps the seat, which `resume` takes up again;
+    `leave` gives the seat up.
+    """
+
+    def __init__(self, server: str, link: ClientConnection, hello: commands.Command) -> None:
+        self.server = server
+        self.patience_s: float = PATIENCE_S  # How long it tries to reconnect.
+        self.session = Session(hello)
+        self.listeners: list[Listener] = []
+        self._events: deque[events.Event] = deque(maxlen=EVENTS_KEPT)
+        self._playing = self._game_ended = False
+        self._changed = asyncio.Event()
+        self._has_output = asyncio.Event()
+        self._task = asyncio.create_task(self._stay_connected(link))
+
+    @property
+    def view(self) -> View:
+        """The room as it is now. It may be ahead of the events that you have read."""
+        assert self.session.view
+        return self.session.view
+
+    @property
+    def player(self) -> str:
+        return self._joined.player
+
+    @property
+    def token(self) -> str:
+        return self._joined.token
+
+    @property
+    def invite(self) -> str:
+        return self._joined.invite or f"{self.server}/{self._joined.room}"
+
+    @property
+    def seat(self) -> int | None:
+        return self.session.seat
+
+    @property
+    def status(self) -> Status:
+        return self.session.status
+
+    @property
+    def can_flip(self) -> bool:
+        return self.session.can_flip(now_ms())
+
+    def send(self, command: commands.Command) -> bool:
+        """Returns False, and drops the command, while the link is down."""
+        self._has_output.set()
+        return self.session.send(command)
+
+    def flip(self) -> bool:
+        """Flip if `can_flip`. Returns whether it did."""
+        self._has_output.set()
+        return self.session.flip(now_ms())
+
+    async def wait_for_turn(self) -> bool:
+        """Wait until you can flip (True) or your game has ended (False, once for each game)."""
+        await self.wait_until(lambda: self._game_ended or self.can_flip)
+        game_ended, self._game_ended = self._game_ended, False
+        return not game_ended
+
+    async def wait_until(self, condition: Callable[[], object]) -> None:
+        """Raises `Failure` if the connection ends for good first."""
+        while not condition():
+            if self.status == "ended":
+                raise self.session.failure or failure.Failure("closed", "You have left the room.")
+            self._changed.clear()
+            # The end of a countdown is the one change that comes with no event.
+            countdown_s = self.session.starts_in_ms(now_ms()) / 1000
+            with suppress(TimeoutError):
+                async with asyncio.timeout(countdown_s or None):
+                    await self._changed.wait()
+
+    async def leave(self) -> None:
+        if self.send(commands.Leave()):
+            await asyncio.wait([self._task], timeout=2)
+        await self.close()
+
+    async def close(self) -> None:
+        self.session.end(None)
+        self._task.cancel()
+        with suppress(asyncio.CancelledError):
+            await self._task
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> events.Event:
+        session = self.session
+        await self.wait_until(
+            lambda: self._events or (self.status == "ended" and not session.failure)
+        )
+        if not self._events:
+            raise StopAsyncIteration
+        return self._events.popleft()
+
+    @property
+    def _joined(self) -> events.Joined:
+        assert self.session.joined
+        return self.session.joined
+
+    async def _stay_connected(self, link: ClientConnection) -> None:
+        try:
+            while (delay_ms := await self._converse(link)) is not None:
+                self._notify(None)
+                await asyncio.sleep(delay_ms / 1000)
+                link = await asyncio.wait_for(redial(self.server), self.patience_s)
+        except TimeoutError:
+            self.session.end(failure.unreachable(self.server))
+        finally:
+            self.session.end(None)
+            self._notify(None)
+
+    async def _converse(self, link: ClientConnection) -> int | None:
+        self.session.opened(now_ms())
+        writer = asyncio.create_task(self._write(link))
+        try:
+            with suppress(ConnectionClosed):
+                while self.session.wants_link:
+                    for event in self.session.receive(await link.recv(decode=False), now_ms()):
+                        self._events.append(event)
+                        if self.session.joined:
+                            self._notify(event)
+        finally:
+            writer.cancel()
+            await link.close()
+        return self.session.closed(link.close_code or 1006, link.close_reason or "", now_ms())
+
+    async def _write(self, link: ClientConnection) -> None:
+        session = self.session
+        with suppress(ConnectionClosed):
+            while session.wants_link:
+                self._has_output.clear()
+                while session.outgoing:
+                    await link.send(MSGPACK.encode(session.outgoing.pop(0)))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_TICK_S):
+                        await self._has_output.wait()
+                session.tick(now_ms())
+            link.transport.abort()
+
+    def _notify(self, event: events.Event | None) -> None:
+        playing = self.session.view is not None and self.session.view.phase == "playing"
+        self._game_ended |= self._playing and not playing
+        self._playing = playing
+        self._changed.set()
+        for listener in tuple(self.listeners):
+            listener(event)
+
+
+async def enter(servers: Sequence[str], hello: commands.Command) -> Client:
+    client = Client(*await dial_first(servers), hello)
+    try:
+        await client.wait_until(lambda: client.session.joined)
+    except BaseException:
+        await client.close()
+        raise
+    return client
+
+
+def checked_name(name: str) -> str:
+    try:
+        return clean_name(name)
+    except Refused as refusal:
+        raise failure.Failure(refusal.code, refusal.message) from None
+
+
+async def create(
+    server: str, name: str, rules: Rules | None = None, *, public: bool = False
+) -> Client:
+    return await enter(parse_server(server), commands.Create(checked_name(name), rules, public))
+
+
+async def join(invite: str, name: str, *, watch: bool = False) -> Client:
+    parsed = parse_invite(invite)
+    return await enter(parsed.servers, commands.Join(parsed.room, checked_name(name), watch))
+
+
+async def resume(invite: str, token: str) -> Client:
+    parsed = parse_invite(invite)
+    return await enter(parsed.servers, commands.Resume(parsed.room, token))
+
+
+async def quick_match(server: str, name: str, mode: Mode = "classic") -> Client:
+    return await enter(parse_server(server), commands.QuickMatch(checked_name(name), mode))
+
+
+async def list_rooms(server: str) -> list[Listing]:
+    async with await RoomList.open(server) as room_list:
+        return await room_list.everything()

@@ -1,0 +1,65 @@
+"""Why something did not work, in a plain sentence with a next step."""
+
+from war_protocol.errors import CloseCode, ErrorCode
+
+_ADVICE: dict[str, str] = {
+    ErrorCode.NO_SUCH_ROOM: (
+        "There is no room with that code; check its five letters, or ask the host for a new invite."
+    ),
+    ErrorCode.ROOM_LOCKED: "The host has locked this room; ask them to unlock it.",
+    ErrorCode.NAME_TAKEN: "Someone in this room already has that name; choose another.",
+    ErrorCode.BAD_TOKEN: "You were away for so long that your place was given up; join again.",
+}
+_NEXT_STEP: dict[str, str] = {
+    ErrorCode.ROOM_FULL: "ask the host to make room, or watch with --watch",
+    ErrorCode.SERVER_FULL: "try again in a few minutes",
+}
+_CLOSES: dict[int, tuple[str, str]] = {
+    CloseCode.RESTARTING: ("restarting", "The server is restarting; try again in a few seconds."),
+    CloseCode.REPLACED: ("replaced", "Your seat was taken up in another window; play on there."),
+    CloseCode.KICKED: ("kicked", "The host removed you from the room."),
+    CloseCode.ROOM_BROKEN: (
+        "room_broken",
+        "A fault on the server stopped this room; open a new one.",
+    ),
+}
+
+
+class Failure(Exception):
+    """`code` is a protocol error code or one of the client's own; `message` is for a person."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+def refused(code: str, message: str) -> Failure:
+    if code in _NEXT_STEP:
+        message = f"{message.rstrip('.')}; {_NEXT_STEP[code]}."
+    return Failure(code, _ADVICE.get(code, message))
+
+
+def closed(close_code: int, reason: str) -> Failure:
+    return Failure(
+        *_CLOSES.get(close_code, ("closed", reason or "The connection broke; try again."))
+    )
+
+
+def unreachable(server: str) -> Failure:
+    return Failure(
+        "unreachable",
+        f"Cannot reach {server}; check that the game is still running, that you are on the host's"
+        " network (guest Wi-Fi keeps devices apart), and that their firewall lets War in.",
+    )
+
+
+def not_war() -> Failure:
+    return Failure("not_war", "What answered is not a working War server; check the address.")
+
+
+def too_old() -> Failure:
+    return Failure(
+        "too_old",
+        "This client is too old for that server; upgrade War, or open the link in a browser.",
+    )

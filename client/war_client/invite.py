@@ -1,0 +1,125 @@
+"""Reads an invite or a server's address, however it was typed, pasted or wrapped."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from ipaddress import IPv6Address, ip_address
+
+from war_client.failure import Failure
+from war_protocol.text import CODE_LENGTH, is_room_code
+
+DEFAULT_PORT = 8765
+_MAX_LENGTH = 2000
+_EXAMPLE = f"http://192.168.1.20:{DEFAULT_PORT}"
+_LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".home.arpa", ".internal")
+_LABEL = r"[a-z0-9](?:[a-z0-9_-]{0,61}[a-z0-9])?"
+_LINK = re.compile(
+    rf"""(?:(?P<scheme>https?|wss?):/{{1,3}})?
+    (?: \[(?P<bracketed>[0-9a-f.]*:[0-9a-f.]*:[0-9a-f:.]*(?:%\w+)?)\]
+      | (?P<bare>[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*[0-9a-f])(?![\w.])
+      | (?P<name>{_LABEL}(?:\.{_LABEL})*)\.? )
+    (?::(?P<port>[0-9]+))?
+    (?P<path>/[\w./~%-]*)?
+    (?:[?#][^\s)>|]*)?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+
+
+@dataclass(frozen=True)
+class Invite:
+    servers: tuple[str, ...]  # Base URLs. With the scheme or port left out, there are several.
+    room: str
+
+
+def parse_invite(text: str) -> Invite:
+    links = _links_in(text)
+    if not links:
+        raise _bad(f"That is not an invite; paste the whole link, like {_EXAMPLE}/KQTZB.")
+    link = max(links, key=_likeness)
+    prefix, _, last = _path(link).rpartition("/")
+    loose_codes = [word[0].rstrip(".") for word in links if is_room_code(word[0].rstrip("."))]
+    if is_room_code(link[0].rstrip(".")):
+        raise _bad(f"A code needs the host's address too, like {_EXAMPLE}/{link[0][:5].upper()}.")
+    if is_room_code(last):
+        return Invite(_servers(link, prefix), last.upper())
+    if loose_codes:
+        return Invite(_servers(link, _path(link)), loose_codes[0].upper())
+    raise _bad(
+        f"That invite has no room code; it should end in {CODE_LENGTH} letters with no vowels,"
+        f" like {_EXAMPLE}/KQTZB."
+    )
+
+
+def parse_server(text: str) -> tuple[str, ...]:
+    if not (links := _links_in(text)):
+        raise _bad(f"That is not a server's address; it looks like {_EXAMPLE}.")
+    link = max(links, key=_likeness)
+    prefix, _, last = _path(link).rpartition("/")
+    return _servers(link, prefix if is_room_code(last) else _path(link))
+
+
+def is_local(host: str) -> bool:
+    """On this computer, its network or a VPN, and so never to be reached through a proxy."""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_SUFFIXES)
+
+
+def _bad(message: str) -> Failure:
+    return Failure("bad_invite", message)
+
+
+def _links_in(text: str) -> list[re.Match[str]]:
+    text = unicodedata.normalize("NFKC", text[:_MAX_LENGTH])
+    text = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    text = re.sub(r"\s*/\s*", "/", " ".join(text.replace("\\", "/").split()))
+    text = re.sub(r"(?<=[0-9]) ?\. ?(?=[0-9])", ".", text)
+    text = re.sub(r" ?: ?(?=[0-9]{2,5}\b(?![.:]\w)|//)", ":", text)
+    # A code read aloud is often typed letter by letter.
+    text = re.sub(r"\b(?:[A-Za-z][ -]){4}[A-Za-z]\b", lambda code: code[0][::2], text)
+    return list(_LINK.finditer(text))
+
+
+def _path(link: re.Match[str]) -> str:
+    return re.sub(r"(%[0-9A-Fa-f]{2}|[./_~-])+$", "", link["path"] or "")
+
+
+def _likeness(link: re.Match[str]) -> tuple[bool, ...]:
+    """Which of the words in a message is most like the address."""
+    name = link["name"]
+    return (
+        is_room_code(_path(link).rpartition("/")[2]),
+        bool(link["scheme"]),
+        bool(link["port"]),
+        name is None or "." in name or name.lower() == "localhost",
+        link[0].lower() not in ("war", "join", "code", "room"),
+        not is_room_code(link[0].rstrip(".")),
+    )
+
+
+def _servers(link: re.Match[str], prefix: str) -> tuple[str, ...]:
+    host = (link["name"] or link["bracketed"] or link["bare"]).lower()
+    port = int(link["port"][:6]) if link["port"] else None
+    if port is not None and not 0 < port < 65536:
+        raise _bad("The port in that address is out of range; check the digits after the colon.")
+    local = is_local(host)
+    if not link["name"]:
+        try:
+            host = f"[{IPv6Address(host)}]"
+        except ValueError:
+            raise _bad(
+                "That is not a whole IPv6 address; paste the link as it was shown."
+            ) from None
+    scheme = (link["scheme"] or "").lower().replace("ws", "http")
+    choices: list[tuple[str, int | None]]
+    if scheme and (port or scheme == "https"):
+        choices = [(scheme, port)]
+    elif port:
+        choices = [("https", port)] if port == 443 else [("http", port), ("https", port)]
+    elif local:
+        choices = [("http", DEFAULT_PORT), (scheme or "https", None)]
+    else:
+        choices = [(scheme or "https", None), ("http", DEFAULT_PORT)]
+    prefix = prefix.removesuffix("/ws")
+    return tuple(f"{s}://{host}{f':{p}' if p else ''}{prefix}" for s, p in choices)

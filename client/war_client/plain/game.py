@@ -1,0 +1,217 @@
+"""Runs a visit as a conversation in lines."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from war_client import words
+from war_client.connection import now_ms
+from war_client.plain import narrator, typed
+from war_client.plain.keyboard import Keyboard
+from war_client.visit import Visit
+from war_protocol import events
+from war_protocol.errors import ErrorCode
+from war_protocol.presets import PARTY_FROM_PLAYERS
+
+UNATTENDED_PATIENCE_S = 60
+_NAME_LAGGARDS_AFTER_S = 4
+_MAX_LINE = 1000
+_SPEED_KEYS = {"f": "left", "j": "right"}
+
+
+class PlainGame:
+    """With `flip_at_once`, classic flips wait for nothing: no person is reading along."""
+
+    def __init__(
+        self, visit: Visit, say: Callable[[str], None], keyboard: Keyboard, flip_at_once: bool
+    ) -> None:
+        self._visit, self._client = visit, visit.client
+        self._say, self._keyboard, self._flip_at_once = say, keyboard, flip_at_once
+        self._view, self._status = visit.client.view, visit.client.status
+        self._line = ""
+        self._input_is_closed = self._warned = False
+        self._reminder: asyncio.TimerHandle | None = None
+        self._done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+
+    async def run(self) -> None:
+        """Raises `Failure` if the visit is ended from outside."""
+        leave = False
+        self._client.listeners.append(self._on_event)
+        try:
+            self._say_all(self._invitation() + self._catch_up())
+            self._keyboard.listen(self._on_text)
+            self._react()
+            leave = await self._done
+        finally:
+            self._client.listeners.remove(self._on_event)
+            self._remind(None)
+            self._keyboard.set_racing(False)
+            await self._visit.end(leave)
+        if self._client.session.failure:
+            raise self._client.session.failure
+
+    def _invitation(self) -> list[str]:
+        visit = self._visit
+        lines = [f"You are {visit.me.name}, in room {self._view.room}."]
+        if visit.is_host or visit.server:
+            lines += self._invite_lines()
+        return [
+            *lines,
+            *words.house_rules(self._view.rules, self._view.limits),
+            "Type help for the commands.",
+        ]
+
+    def _invite_lines(self) -> list[str]:
+        link, *others = self._visit.invites
+        lines = [f"Invite: {link}", f"Friends open it in a browser, or run: war join {link}"]
+        if others:
+            lines.append(f"On another of your networks: {' or '.join(others)}")
+        server = self._visit.server
+        return lines + ([server.notice] if server and server.notice else [])
+
+    def _catch_up(self) -> list[str]:
+        view, seat = self._client.view, self._client.seat
+        if view.game and not view.result:
+            pause = [words.pause(view.game.paused)] if view.game.paused else []
+            state = f"Round {view.game.round + 1}. {narrator.counts(view.game, seat)}"
+            return [state, *narrator.instructions(view, seat), *pause]
+        return [*narrator.result(view, seat), narrator.members(view), self._next_step()]
+
+    def _next_step(self) -> str:
+        if not self._visit.is_host:
+            return "Waiting for the host to deal."
+        return (
+            "Type start for a rematch."
+            if self._view.result
+            else "Type start to deal, or bot to add a bot."
+        )
+
+    def _on_event(self, event: events.Event | None) -> None:
+        client = self._client
+        before, self._view = self._view, client.view
+        if client.status == "reconnecting" != self._status:
+            self._say_all([f"{client.session.trouble} Reconnecting."])
+        self._status = client.status
+        match event:
+            case events.Joined():
+                self._say_all(["Connected again.", *self._catch_up()])
+            case events.Error(code, message):
+                if not (self._is_racing and code in (ErrorCode.TOO_FAST, ErrorCode.CANNOT_FLIP)):
+                    self._say_all([message])
+            case events.Event():
+                self._say_all(
+                    narrator.narrate(event, before, client.view, client.player, client.seat)
+                )
+        players = len(client.view.players)
+        if self._visit.is_host and len(before.players) < PARTY_FROM_PLAYERS <= players:
+            self._say_all(["For a short game that keeps a big table in, type: preset party"])
+        if isinstance(event, events.GameOver):
+            # The tally follows in the same message.
+            self._remind(lambda: self._say_all([words.tally(client.view), self._next_step()]), 0)
+        elif (
+            isinstance(event, events.Started | events.Joined | events.ClockChanged)
+            and self._is_racing
+        ):
+            starts_in_s = client.session.starts_in_ms(now_ms()) / 1000
+            self._remind((lambda: self._say_all(["Go!"])) if starts_in_s else None, starts_in_s)
+        elif isinstance(event, events.Started | events.Flipped | events.War | events.RoundOver):
+            self._remind(self._name_laggards, _NAME_LAGGARDS_AFTER_S)
+        self._react()
+
+    @property
+    def _is_racing(self) -> bool:
+        return self._view.phase == "playing" and self._view.rules.mode == "speed"
+
+    def _react(self) -> None:
+        client = self._client
+        self._keyboard.set_racing(self._is_racing and client.seat is not None)
+        if client.status == "ended":
+            self._finish(leave=False)
+        elif self._input_is_closed and client.view.result:
+            self._finish(leave=True)
+        elif self._flip_at_once and not self._is_racing:
+            client.flip()
+
+    def _name_laggards(self) -> None:
+        game = self._client.view.game
+        if game and game.waiting and not game.paused:
+            self._say_all([f"Waiting for {words.who(game, game.waiting, self._client.seat)}."])
+
+    def _remind(self, reminder: Callable[[], None] | None, delay_s: float = 0) -> None:
+        if self._reminder:
+            self._reminder.cancel()
+        self._reminder = (
+            asyncio.get_running_loop().call_later(delay_s, reminder) if reminder else None
+        )
+
+    def _on_text(self, text: str) -> None:
+        if self._done.done():
+            return
+        if not text:
+            self._input_is_closed = True
+            self._client.patience_s = UNATTENDED_PATIENCE_S
+            if self._line:
+                self._on_line(self._line)
+            self._react()
+        for char in text.replace("\r\n", "\n"):
+            if char in "\r\n":
+                line, self._line = self._line, ""
+                self._on_line(line)
+            elif self._is_racing and not self._line and char.lower() in _SPEED_KEYS:
+                self._visit.press(_SPEED_KEYS[char.lower()])
+            elif char in "\b\x7f":
+                self._line = self._line[:-1]
+            elif char.isalpha() or self._line:
+                self._line = (self._line + char)[:_MAX_LINE]
+
+    def _on_line(self, line: str) -> None:
+        client, view = self._client, self._client.view
+        verb, _, rest = line.strip().partition(" ")
+        match verb.lower():
+            case "" | "flip" | "f":
+                if view.phase == "playing" and not self._is_racing:
+                    if not self._visit.flip():
+                        self._name_laggards()
+                elif not self._is_racing and not view.result:
+                    self._say_all([self._next_step()])
+            case "help":
+                self._say_all(list(typed.HELP))
+            case "who":
+                self._say_all(
+                    [narrator.members(view)]
+                    + ([narrator.counts(view.game, client.seat)] if view.game else [])
+                )
+            case "rules":
+                self._say_all(
+                    words.how_to_play(view.rules) + words.house_rules(view.rules, view.limits)
+                )
+            case "invite":
+                self._say_all(self._invite_lines())
+            case "quit" | "exit" | "q" | "leave" as how:
+                self._quit(leave=how == "leave")
+            case known:
+                try:
+                    if not client.send(
+                        typed.command_for(known, rest.strip(), view, self._visit.me)
+                    ):
+                        self._say_all(["Not connected just now. Try again in a moment."])
+                except typed.NotUnderstood as problem:
+                    self._say_all([str(problem)])
+
+    def _quit(self, leave: bool) -> None:
+        if self._visit.server and self._visit.has_guests and not self._warned:
+            self._warned = True
+            self._say_all([f"{words.ROOM_STOPS} Type quit again to stop it."])
+        else:
+            self._finish(leave)
+
+    def _finish(self, leave: bool) -> None:
+        with suppress(asyncio.InvalidStateError):
+            self._done.set_result(leave)
+
+    def _say_all(self, lines: list[str]) -> None:
+        try:
+            for line in lines:
+                self._say(line)
+        except BrokenPipeError:
+            self._finish(leave=False)

@@ -1,0 +1,125 @@
+"""Turns events into sentences that read well aloud: no symbols, no columns, no flood."""
+
+from war_client import words
+from war_protocol import events
+from war_protocol.cards import highest_first
+from war_protocol.rules import CATCH_LEAD
+from war_protocol.view import Game, View
+
+_CARDS_NAMED_UP_TO_PLAYERS = 4
+_SPEED_SCORE_EVERY_ROUNDS = 25
+
+
+def narrate(
+    event: events.Event, before: View, view: View, player: str, seat: int | None
+) -> list[str]:
+    lines = words.room_news(event, before, player)
+    if isinstance(event, events.RoomChanged) and event.rules != before.rules:
+        lines += words.house_rules(view.rules, view.limits)
+    game, racing = view.game, view.rules.mode == "speed"
+    if game is None:
+        return lines
+    match event:
+        case events.Started():
+            lines += [f"The cards are dealt. {counts(game, seat)}", *instructions(view, seat)]
+        case events.ClockChanged() if event.paused:
+            lines.append(words.pause(event.paused))
+        case events.ClockChanged():
+            lines.append("The rest plays out by itself." if event.hurried else "Play goes on.")
+        case events.GameOver():
+            lines += result(view, seat)
+        case _ if game.hurried:
+            pass
+        case events.Caught() if seat in (event.seat, event.by, None):
+            lines.append(f"{words.caught(game, event, seat)}!")
+        case events.War() if not racing:
+            tied = words.who(game, event.seats, seat)
+            cards = _cards(game, event.table, event.seats, seat)
+            lines.append(f"{cards} {words.war(event.depth)} between {tied}!")
+            if seat in event.waiting:
+                lines.append("Flip again.")
+        case events.RoundOver() if before.game:
+            lines += _round(event, before.game, game, seat, racing)
+    return lines
+
+
+def instructions(view: View, seat: int | None) -> list[str]:
+    if seat is None:
+        return ["You are watching this game."]
+    if view.rules.mode == "classic":
+        return ["Press Enter to flip."]
+    return [
+        f"Press F and J in turn, fast. Get {CATCH_LEAD} cards ahead of someone to steal a card."
+    ]
+
+
+def counts(game: Game, seat: int | None) -> str:
+    order = sorted(range(len(game.names)), key=lambda s: (s != seat, -game.scores[s]))
+    scores = [f"{words.who(game, [s], seat)} {game.scores[s]}" for s in order]
+    return f"{words.score_unit(game).capitalize()}s: {words.listed(scores, 6)}."
+
+
+def members(view: View) -> str:
+    names = [
+        m.name + (f" ({', '.join(tags)})" if (tags := words.tags(m, view)) else "")
+        for m in view.members
+    ]
+    return f"Here: {words.listed(names, len(names))}."
+
+
+def result(view: View, seat: int | None) -> list[str]:
+    game, over = view.game, view.result
+    if game is None or over is None:
+        return []
+    unit = words.score_unit(game)
+    return [
+        f"Game over. {words.outcome(game, over, seat)} {words.ending(game, over)}",
+        *(
+            f"Place {over.places[s]}: {game.names[s]}, {words.count(game.scores[s], unit)}."
+            for s in words.standings(over)
+        ),
+        words.biggest_war(game, over, seat),
+    ]
+
+
+def _round(
+    event: events.RoundOver, before: Game, game: Game, seat: int | None, racing: bool
+) -> list[str]:
+    lines = []
+    if not racing:
+        cards = _cards(game, event.table, event.winners, seat, before.at_war)
+        lines.append(
+            f"Round {event.round}. {cards} {words.takes(game, event, seat)}. {counts(game, seat)}"
+        )
+        if (
+            seat is not None
+            and seat not in event.winners
+            and event.face_down
+            and event.face_down[seat]
+        ):
+            lost = [words.card(card) for card in highest_first(event.face_down[seat])]
+            lines.append(f"Face down, you lost: {words.listed(lost, 6)}.")
+    elif event.round % _SPEED_SCORE_EVERY_ROUNDS == 0:
+        lines.append(counts(game, seat))
+    for other, stack in enumerate(event.table):
+        if stack and not event.counts[other]:
+            lines.append("You are out." if other == seat else f"{game.names[other]} is out.")
+    return lines
+
+
+def _cards(
+    game: Game,
+    table: list[list[str | None]],
+    leaders: list[int],
+    seat: int | None,
+    among: list[int] | None = None,
+) -> str:
+    """Everyone's card at a small table; at a big one, only yours and the best."""
+    seats = among or [other for other, stack in enumerate(table) if stack]
+    if len(seats) > _CARDS_NAMED_UP_TO_PLAYERS:
+        seats = [other for other in seats if other == seat or other in leaders]
+    return " ".join(
+        f"{'You' if other == seat else game.names[other]}: {words.card(card)}."
+        for other in seats
+        if (card := words.face_up(table[other]))
+    )

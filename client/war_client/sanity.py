@@ -1,0 +1,44 @@
+"""Checks that what a server says hangs together, so that no screen has to."""
+
+from war_protocol import events
+from war_protocol.codec import BadEvents
+from war_protocol.rules import MAX_PLAYERS
+from war_protocol.view import View
+
+_MAX_MEMBERS = 10_000
+_MAX_CARDS = 1000
+
+
+def check(view: View, event: events.Event) -> None:
+    """Raise `BadEvents` unless every list by seat, and every seat, fits the table."""
+    game, result = view.game, view.result
+    seats = len(game.players) if game else 0
+    lengths: list[int] = []
+    named: list[int] = []
+    if game:
+        lengths += [len(game.names), len(game.counts), len(game.scores)]
+        lengths += [len(game.lanes), len(game.table)]
+        named += game.waiting + game.at_war
+    if result:
+        lengths += map(len, (result.places, *result.history))
+        named += result.winners + (result.biggest_war.winners if result.biggest_war else [])
+    match event:
+        case events.Flipped() | events.Replaced():
+            named.append(event.seat)
+        case events.Caught():
+            named += [event.seat, event.by]
+        case events.War():
+            named += event.seats or [seats]
+        case events.RoundOver():
+            named += event.winners or [seats]
+            lengths += map(len, (event.table, event.face_down or event.table))
+    if (
+        any(length != seats for length in lengths)
+        or any(seat >= seats for seat in named)
+        or (view.phase == "lobby") != (game is None)
+        or (view.phase == "over") != (result is not None)
+        or (game and not 2 <= seats <= MAX_PLAYERS)
+        or (game and sum(map(len, game.lanes + game.table)) > _MAX_CARDS)
+        or len(view.members) > _MAX_MEMBERS
+    ):
+        raise BadEvents

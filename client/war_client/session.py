@@ -1,0 +1,169 @@
+"""A client's side of the protocol, across any number of connections. No I/O; time is an argument.
+
+The caller opens a link and calls `opened`, passes each message to `receive`, sends what gathers
+in `outgoing`, calls `tick` a few times a second, and calls `closed` when the link ends.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from war_client import failure, sanity
+from war_client.failure import Failure
+from war_protocol import commands, events
+from war_protocol.codec import MSGPACK, BadEvents
+from war_protocol.errors import ErrorCode, should_retry
+from war_protocol.reducer import reduce
+from war_protocol.text import printable
+from war_protocol.view import View
+
+Status: TypeAlias = Literal["connecting", "connected", "reconnecting", "ended"]
+
+PING_EVERY_MS = 2000
+SILENCE_MS = 7000
+RETRY_DELAYS_MS = (50, 200, 500, 1000)
+MAX_OUTGOING = 256
+_HELLO, _FLIP = "hello", "flip"  # Command ids.
+_FINAL_ERRORS = (ErrorCode.BAD_TOKEN, ErrorCode.NO_SUCH_ROOM)
+
+
+class Session:
+    def __init__(self, hello: commands.Command) -> None:
+        self.status: Status = "connecting"
+        self.view: View | None = None
+        self.joined: events.Joined | None = None
+        self.failure: Failure | None = None  # Why it ended, unless by leaving.
+        self.trouble = ""  # Why it is reconnecting.
+        self.outgoing: list[commands.Command] = []
+        self.flips_in_flight = 0
+        self.pings: dict[str, int] = {}
+        self._hello = hello
+        self._retries = 0
+        self._link_is_bad = False
+        self._rtt_ms: int | None = None
+        self._heard_at_ms = self._pinged_at_ms = self._opened_at_ms = self._clock_at_ms = 0
+
+    @property
+    def player(self) -> str | None:
+        return self.joined.player if self.joined else None
+
+    @property
+    def seat(self) -> int | None:
+        players = self.view.game.players if self.view and self.view.game else []
+        return players.index(self.player) if self.player in players else None
+
+    def opened(self, now_ms: int) -> None:
+        self._heard_at_ms = self._pinged_at_ms = self._opened_at_ms = now_ms
+        self._link_is_bad = False
+        hello = commands.Resume(self.joined.room, self.joined.token) if self.joined else self._hello
+        self.outgoing = [replace(hello, id=_HELLO)]
+
+    def receive(self, data: bytes, now_ms: int) -> Iterator[events.Event]:
+        """Yield each event, with `view` as it stands just after that event."""
+        self._heard_at_ms = now_ms
+        try:
+            for event in MSGPACK.decode_events(data):
+                if self.status != "ended" and not self._link_is_bad:
+                    self._apply(event, now_ms)
+                    yield event
+        except BadEvents:
+            self._lose_link(failure.not_war(), "The server sent something that makes no sense.")
+
+    def tick(self, now_ms: int) -> None:
+        if now_ms - self._heard_at_ms >= SILENCE_MS:
+            self._lose_link(failure.not_war(), "The server has gone silent.")
+        elif now_ms - self._pinged_at_ms >= PING_EVERY_MS:
+            self._pinged_at_ms = now_ms
+            self.send(commands.Ping(self._rtt_ms, id=now_ms))
+
+    @property
+    def wants_link(self) -> bool:
+        """When False, the caller should close the link."""
+        return self.status != "ended" and not self._link_is_bad
+
+    def closed(self, code: int, reason: str, now_ms: int) -> int | None:
+        """Returns how many milliseconds to wait before connecting again, or None to stop."""
+        reason = printable(reason)
+        if not should_retry(code):
+            self.end(failure.closed(code, reason))
+        self._lose_link(failure.closed(code, reason), reason or "The connection dropped.")
+        if now_ms - self._opened_at_ms > SILENCE_MS:
+            self._retries = 0
+        self._retries += 1
+        delay_ms = RETRY_DELAYS_MS[min(self._retries, len(RETRY_DELAYS_MS)) - 1]
+        return None if self.status == "ended" else delay_ms
+
+    def end(self, why: Failure | None) -> None:
+        if self.status != "ended":
+            self.status, self.failure = "ended", why
+
+    def send(self, command: commands.Command) -> bool:
+        """Returns False, and drops the command, while the link is down: nothing is replayed."""
+        if self.status != "connected" or len(self.outgoing) >= MAX_OUTGOING:
+            return False
+        self.outgoing.append(command)
+        return True
+
+    def can_flip(self, now_ms: int) -> bool:
+        view, seat = self.view, self.seat
+        if self.status != "connected" or seat is None or not view or not view.game or view.result:
+            return False
+        game = view.game
+        if view.rules.mode == "classic":
+            return game.paused != "host" and seat in game.waiting and not self.flips_in_flight
+        in_play = not game.at_war or seat in game.at_war
+        running = not game.paused and not self.starts_in_ms(now_ms)
+        return running and in_play and game.pile(seat) > self.flips_in_flight
+
+    def flip(self, now_ms: int) -> bool:
+        sent = self.can_flip(now_ms) and self.send(commands.Flip(id=_FLIP))
+        self.flips_in_flight += sent
+        return sent
+
+    def starts_in_ms(self, now_ms: int) -> int:
+        game = self.view.game if self.view else None
+        return max(0, game.starts_in_ms - (now_ms - self._clock_at_ms)) if game else 0
+
+    def time_left_ms(self, now_ms: int) -> int | None:
+        game = self.view.game if self.view else None
+        if game is None or game.time_left_ms is None:
+            return None
+        ran_ms = 0 if game.paused else max(0, now_ms - self._clock_at_ms - game.starts_in_ms)
+        return max(0, game.time_left_ms - ran_ms)
+
+    def _apply(self, event: events.Event, now_ms: int) -> None:
+        if view := event.view if isinstance(event, events.Joined) else self.view:
+            try:
+                view = reduce(view, event)
+            except (IndexError, ValueError) as error:
+                raise BadEvents from error
+            sanity.check(view, event)
+            self.view = view
+        if isinstance(event, events.Joined | events.Started | events.ClockChanged):
+            self._clock_at_ms = now_ms
+        match event:
+            case events.Joined():
+                self.joined, self.status, self.trouble = event, "connected", ""
+            case events.Flipped(seat, by_table=False) if seat == self.seat:
+                self.flips_in_flight = max(0, self.flips_in_flight - 1)
+            case events.Error(id=command_id) if command_id == _FLIP:
+                self.flips_in_flight = max(0, self.flips_in_flight - 1)
+            case events.Error(code, message) if self.status != "connected":
+                if code in _FINAL_ERRORS:
+                    self.end(failure.refused(code, message))
+                self._lose_link(failure.refused(code, message), message)
+            case events.Pong(pings, int(sent_at_ms)):
+                self.pings = pings
+                self._rtt_ms = min(60_000, max(0, now_ms - sent_at_ms))
+            case events.MemberLeft(player, reason="left") if player == self.player:
+                self.end(None)
+
+    def _lose_link(self, if_never_joined: Failure, trouble: str) -> None:
+        self.outgoing.clear()
+        self.flips_in_flight = 0
+        if self.joined is None:
+            self.end(if_never_joined)
+        elif self.wants_link:
+            self.status, self.trouble = "reconnecting", trouble
+        self._link_is_bad = True

@@ -1,0 +1,1 @@
+"""The full-screen client. Screens only draw the view and send commands."""

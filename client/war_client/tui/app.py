@@ -1,0 +1,237 @@
+"""The application: from the home screen or the command line into a room, and out again."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+
+from war_client.connection import checked_name, now_ms
+from war_client.failure import Failure
+from war_client.invite import parse_invite, parse_server
+from war_client.memory import Seat
+from war_client.tui.browse_dialog import BrowseDialog
+from war_client.tui.dialogs import Ask, Choose, Dialog, Read
+from war_client.tui.home import HomeScreen
+from war_client.tui.look import AsciiOnly, Look
+from war_client.tui.room_screen import RoomScreen
+from war_client.usher import NewRoom, Usher
+from war_client.visit import Visit
+from war_protocol.errors import ErrorCode
+
+Enter = Callable[[str], Awaitable[Visit]]  # Given the player's name.
+Errand = Callable[[], Awaitable[object]]
+_SAVED_GAMES_OFFERED = 3
+_SLOW_CONNECT_S = 0.5
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A room to go straight into, with no home screen before or after."""
+
+    enter: Enter
+    name: str | None
+    saved: Seat | None = None  # A saved game to offer instead.
+
+
+class WarApp(App[None]):
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+
+    def __init__(
+        self, usher: Usher, look: Look, default_name: str, opening: Opening | None = None
+    ) -> None:
+        super().__init__(ansi_color=look.no_color)
+        self.failure: Failure | None = None  # For the terminal, once the screen is gone.
+        self.farewell = ""
+        self._usher, self._look, self._opening = usher, look, opening
+        self._default_name = default_name
+        self._visit: Visit | None = None
+        self._invite = ""
+        self._ascii_only = [AsciiOnly()] * look.ascii_only
+        self.register_theme(look.theme)
+        self.theme = look.theme.name
+        self.animation_level = "none"
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii_only]
+
+    def on_mount(self) -> None:
+        self.run_worker(self._go_straight_in(self._opening) if self._opening else self._stay_home())
+
+    async def on_unmount(self) -> None:
+        await self._end_visit(leave=False)
+
+    def action_interrupt(self) -> None:
+        if isinstance(self.screen, RoomScreen):
+            self.screen.action_leave()
+        else:
+            self.exit()
+
+    async def _go_straight_in(self, opening: Opening) -> None:
+        try:
+            await self._play_or_continue(opening.enter, opening.name, opening.saved)
+        except Failure as failure:
+            self.failure = failure
+        self.exit()
+
+    async def _stay_home(self) -> None:
+        while True:
+            errands, warnings = self._errands(), self._usher.memory.warnings
+            errand = await self.push_screen_wait(
+                HomeScreen(self._look, errands, " ".join(warnings))
+            )
+            if errand is None:
+                break
+            try:
+                await errand()
+            except Failure as failure:
+                await self.push_screen_wait(Read("Sorry", [failure.message]))
+        self.exit()
+
+    def _errands(self) -> list[tuple[str, Errand]]:
+        usher, remembered = self._usher, self._usher.memory.settings().name
+        name = remembered or self._default_name
+        saved_games = usher.memory.unfinished()[:_SAVED_GAMES_OFFERED]
+        return [
+            (
+                "Play the computer",
+                partial(self._play, partial(usher.play_computer, mode="classic"), name),
+            ),
+            (
+                "Play the computer at Speed War",
+                partial(self._play, partial(usher.play_computer, mode="speed"), name),
+            ),
+            (
+                "Host a game for friends",
+                partial(
+                    self._play_or_continue,
+                    partial(usher.host, room=NewRoom()),
+                    remembered,
+                    usher.saved_game(),
+                ),
+            ),
+            ("Join a game", partial(self._join, remembered)),
+            ("Browse a server", partial(self._browse, remembered)),
+            *(
+                (f"Go back to {_describe(seat)}", partial(self._go_back, seat))
+                for seat in saved_games
+            ),
+            (f"Change my name ({name})", partial(self._ask_name, "", name)),
+        ]
+
+    async def _join(self, name: str | None) -> None:
+        question = Ask(
+            "Join a game",
+            "Paste the invite, or type the address and the code.",
+            self._invite,
+            parse_invite,
+        )
+        if not (invite := await self.push_screen_wait(question)):
+            return
+        self._invite = invite  # After a failure, it is there to be corrected.
+        await self._join_or_watch(invite, name)
+        self._invite = ""
+
+    async def _join_or_watch(self, invite: str, name: str | None) -> None:
+        try:
+            await self._play(partial(self._usher.join, invite), name)
+        except Failure as failure:
+            if failure.code != ErrorCode.ROOM_FULL:
+                raise
+            if await self.push_screen_wait(Choose("This room is full", [("Watch instead", True)])):
+                name = self._usher.memory.settings().name
+                await self._play(partial(self._usher.join, invite, watch=True), name)
+
+    async def _browse(self, name: str | None) -> None:
+        usher = self._usher
+        question = Ask(
+            "Browse a server", "Its address:", usher.memory.settings().server or "", parse_server
+        )
+        if not (server := await self.push_screen_wait(question)):
+            return
+        usher.memory.remember(server=server)
+        match await self.push_screen_wait(BrowseDialog(server)):
+            case "classic" | "speed" as mode:
+                await self._play(partial(usher.quick_match, server, mode=mode), name)
+            case "host":
+                await self._play(partial(usher.host, room=NewRoom(server=server)), name)
+            case str(invite):
+                await self._join_or_watch(invite, name)
+
+    async def _go_back(self, seat: Seat) -> None:
+        await self._play(lambda _: self._usher.go_back(seat), seat.name)
+
+    async def _play_or_continue(self, enter: Enter, name: str | None, saved: Seat | None) -> None:
+        if saved:
+            choices = [("Continue it, with the same invite", True), ("Open a new room", False)]
+            text = f"The game in room {saved.room} is saved and unfinished."
+            answer = await self.push_screen_wait(Choose("Welcome back", choices, text))
+            if answer is None:
+                return
+            if answer:
+                await self._go_back(saved)
+                return
+        await self._play(enter, name)
+
+    async def _play(self, enter: Enter, name: str | None) -> None:
+        name = name or await self._ask_name("", self._default_name)
+        while name:
+            try:
+                self._visit = await self._wait_for(enter(name))
+                break
+            except Failure as failure:
+                if failure.code not in (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME):
+                    raise
+                name = await self._ask_name(failure.message, name)
+        if visit := self._visit:
+            screen = RoomScreen(visit, self._look)
+            for warning in self._usher.memory.warnings:
+                screen.stage.tell(warning, now_ms())
+            await self._end_visit(await self.push_screen_wait(screen))
+            if visit.client.session.failure:
+                raise visit.client.session.failure
+
+    async def _wait_for(self, entering: Awaitable[Visit]) -> Visit | None:
+        """If it takes a while, say so, and let Escape give up."""
+        task = asyncio.ensure_future(entering)
+
+        def give_up(_: object) -> None:
+            task.cancel()
+
+        await asyncio.wait([task], timeout=_SLOW_CONNECT_S)
+        if not task.done():
+            waiting: Dialog[bool] = Dialog("Connecting…", hint="Esc give up")
+            await self.push_screen(waiting, give_up)
+            await asyncio.wait([task])
+            waiting.answer(True)
+        return None if task.cancelled() else task.result()
+
+    async def _ask_name(self, problem: str, suggestion: str) -> str | None:
+        name = await self.push_screen_wait(
+            Ask("What is your name?", problem, suggestion, checked_name)
+        )
+        if name and not problem:
+            self._usher.memory.remember(name=name)
+        return name
+
+    async def _end_visit(self, leave: bool) -> None:
+        visit, self._visit = self._visit, None
+        if visit:
+            self.farewell = ""
+            if not leave and visit.client.view.phase == "playing":
+                way_back = "war" if visit.server else f"war join {visit.invites[0]}"
+                self.farewell = f"Your seat is kept. To go back to it, run: {way_back}"
+            await visit.end(leave)
+
+
+def _describe(seat: Seat) -> str:
+    if seat.hosting and seat.hosting.port == 0:
+        return "my game with the computer"
+    return f"room {seat.room} as {seat.name}"

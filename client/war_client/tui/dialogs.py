@@ -1,0 +1,89 @@
+"""Small windows that ask one thing. All text goes in as `Text`, so none is read as markup."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from war_client.failure import Failure
+from war_client.tui.menu import Menu
+
+T = TypeVar("T")
+_MAX_ANSWER = 2000
+
+
+class Dialog(ModalScreen[T | None], Generic[T]):
+    """Escape answers None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "cancel")]
+
+    def __init__(self, title: str, text: str = "", hint: str = "") -> None:
+        super().__init__()
+        self._heading, self._text, self._hint = title, text, hint
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Text(self._heading), classes="title")
+            if self._text:
+                yield Static(Text(self._text), classes="text")
+            yield from self.body()
+            yield Static(Text(self._hint), classes="hint")
+
+    def body(self) -> ComposeResult:
+        yield from ()
+
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+    def answer(self, value: T | None) -> None:
+        if self.is_active:  # A held key can answer twice.
+            self.dismiss(value)
+
+
+class Choose(Dialog[T]):
+    def __init__(self, title: str, choices: Sequence[tuple[str, T | None]], text: str = "") -> None:
+        super().__init__(title, text, "↑↓ choose   Enter OK   Esc back")
+        self._choices = choices
+
+    def body(self) -> ComposeResult:
+        yield Menu(label for label, _ in self._choices)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(self._choices[event.option_index][1])
+
+
+class Ask(Dialog[str]):
+    """`check` raises `Failure` to turn an answer down; what was typed is kept."""
+
+    def __init__(self, title: str, text: str, value: str, check: Callable[[str], object]) -> None:
+        super().__init__(title, text, "Enter OK   Esc back")
+        self._value, self._check = value, check
+
+    def body(self) -> ComposeResult:
+        yield Input(self._value, max_length=_MAX_ANSWER, compact=True)
+        yield Static(classes="problem")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            self._check(event.value)
+        except Failure as failure:
+            self.query_one(".problem", Static).update(Text(failure.message))
+        else:
+            self.answer(event.value.strip())
+
+
+class Read(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("enter,question_mark,q", "cancel")]
+
+    def __init__(self, title: str, paragraphs: Sequence[str]) -> None:
+        super().__init__(title, hint="Esc back" + "   ↑↓ scroll" * (len(paragraphs) > 1))
+        self._paragraphs = paragraphs
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll():
+            yield Static(Text("\n\n".join(self._paragraphs)))

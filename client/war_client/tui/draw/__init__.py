@@ -1,0 +1,1 @@
+"""Pure drawing: a scene goes in, and characters land on a canvas."""

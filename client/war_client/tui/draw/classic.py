@@ -1,0 +1,136 @@
+"""The classic table: every seat, with the biggest cards for which there is room."""
+
+from dataclasses import dataclass
+
+from war_client import words
+from war_client.tui.draw import banner, cards
+from war_client.tui.draw.canvas import Canvas, Span, fit
+from war_client.tui.draw.scene import Scene
+from war_client.tui.stage import FLIP_MS, WAR_STEP_MS
+
+# A card size, with the least width and the height of a seat that shows it.
+_LAYOUTS = ((cards.LARGE, 15, 12), (cards.MEDIUM, 13, 8), (cards.SMALL, 19, 3), (cards.TINY, 26, 1))
+_WIDEST_SEAT = 40
+
+
+@dataclass(frozen=True)
+class _Spot:
+    """What lies in front of one seat."""
+
+    stack: list[str | None]
+    turned: float
+    won: bool
+    dim: bool
+    status: Span
+
+
+def draw(canvas: Canvas, scene: Scene) -> None:
+    banner.draw(canvas.part(0, 0, height=banner.HEIGHT), scene)
+    area, players = canvas.part(0, banner.HEIGHT), len(scene.game.players)
+    size, width, height = next(
+        (fit for fit in _LAYOUTS if area.holds(*fit[1:]) >= players), _LAYOUTS[-1]
+    )
+    seats = scene.seats(area.holds(width, height))
+    rows = -(-len(seats) // (area.width // width))
+    width = min(_WIDEST_SEAT, area.width // -(-len(seats) // rows))
+    draw_seat = {cards.SMALL: _draw_beside, cards.TINY: _draw_line}.get(size, _draw_upright)
+    revealing = _is_revealing(scene)
+    for seat, place in zip(seats, area.grid(len(seats), width, height, gap=1), strict=False):
+        draw_seat(place, scene, seat, _spot(scene, seat, revealing), size)
+
+
+def _is_revealing(scene: Scene) -> bool:
+    """The last round stays until you flip. If you do not flip, until it has been seen."""
+    game, stage = scene.game, scene.stage
+    others_moved_on = any(game.lanes) and scene.seat not in game.waiting
+    moved_on = others_moved_on or game.at_war or scene.flips_in_flight
+    return stage.last_round is not None and (stage.is_revealing(scene.now_ms) or not moved_on)
+
+
+def _spot(scene: Scene, seat: int, revealing: bool) -> _Spot:
+    game, stage = scene.game, scene.stage
+    since_ms = stage.flipped_at_ms[seat]
+    if revealing and (settled := stage.last_round):
+        won = seat in settled.winners
+        dim = bool(stage.last_fighters) and seat not in stage.last_fighters
+        stack, status = (
+            settled.table[seat],
+            (f"★ +{len(settled.pot) // len(settled.winners)}", "gold"),
+        )
+        status = status if won else _status(scene, seat)
+        if game.lanes[seat]:  # Its latest flip is not the card that is shown.
+            return _Spot(stack, 1, won, dim, status)
+    else:
+        won, dim, status = False, scene.is_sidelined(seat), _status(scene, seat)
+        stack = game.table[seat] + game.lanes[seat]
+        if seat == scene.seat and scene.flips_in_flight:
+            return _Spot([*stack, None], 1 if scene.look.reduced_motion else 0.25, won, dim, status)
+    # A war's cards go down one by one, and only then does the last turn over.
+    laid = next((n for n in range(1, len(stack)) if stack[-1 - n]), len(stack))
+    if (dealt := scene.progress(since_ms, (laid - 1) * WAR_STEP_MS) if laid > 1 else 1) < 1:
+        return _Spot(
+            stack[: len(stack) - laid + 1 + int(dealt * (laid - 1))], 1, False, dim, status
+        )
+    return _Spot(
+        stack, scene.progress(since_ms + (laid - 1) * WAR_STEP_MS, FLIP_MS), won, dim, status
+    )
+
+
+def _status(scene: Scene, seat: int) -> Span:
+    game = scene.game
+    if scene.is_out(seat):
+        return "out", "dim"
+    if absence := scene.absence(seat):
+        return absence, "bad"
+    if seat in game.at_war:
+        return "at war…" if seat in game.waiting else "at war", "bad"
+    if seat in game.waiting:
+        return "to flip…", "dim"
+    return "ready" if game.lanes[seat] else "", "good"
+
+
+def _draw_stack(canvas: Canvas, scene: Scene, seat: int, spot: _Spot, size: cards.Size) -> None:
+    if spot.stack:
+        cards.draw_fan(canvas, spot.stack, size, spot.won, spot.dim, spot.turned)
+    elif scene.is_out(seat):
+        cards.draw_slot(canvas, (canvas.width - size.width) // 2, size)
+    else:
+        cards.draw_fan(canvas, [None], size, False, False)
+
+
+def _draw_upright(canvas: Canvas, scene: Scene, seat: int, spot: _Spot, size: cards.Size) -> None:
+    inner = canvas.part(0, 0, canvas.width - 1)
+    inner.centre_spans(0, [scene.label(seat, inner.width)])
+    _draw_stack(inner.part(0, 1), scene, seat, spot, size)
+    inner.centre_spans(size.height + 1, scene.share(seat, min(inner.width - 1, 26)))
+    inner.centre_spans(size.height + 2, [spot.status])
+
+
+def _draw_beside(canvas: Canvas, scene: Scene, seat: int, spot: _Spot, size: cards.Size) -> None:
+    fan_width = size.width + max(0, min(4, canvas.width - 20))
+    _draw_stack(canvas.part(0, 0, fan_width), scene, seat, spot, size)
+    text = canvas.part(fan_width + 1, 0, canvas.width - fan_width - 2)
+    for y, spans in enumerate(
+        ([scene.label(seat, text.width)], scene.share(seat, text.width), [spot.status])
+    ):
+        text.spans(0, y, spans)
+
+
+def _draw_line(canvas: Canvas, scene: Scene, seat: int, spot: _Spot, size: cards.Size) -> None:
+    status, role = spot.status
+    mark = {"at war": "!", "at war…": "!", "to flip…": "…", "away": "z", "idle": "z"}.get(
+        status, " "
+    )
+    name_width = (canvas.width - 7) // 2
+    name, name_role = scene.label(seat, name_width)
+    top = words.face_up(spot.stack) if spot.turned == 1 else None
+    if scene.is_out(seat) and not top:
+        canvas.put(1, 0, "out", "dim")
+    else:
+        cards.draw(canvas, 1, top, size, spot.won, spot.dim)
+    canvas.put(0, 0, "★" if spot.won else mark, role)
+    canvas.spans(
+        5,
+        0,
+        [(fit(name, name_width + 1), name_role), *scene.share(seat, canvas.width - name_width - 7)],
+    )

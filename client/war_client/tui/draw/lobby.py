@@ -1,0 +1,108 @@
+"""The lobby: the invite, who is here, and the house rules."""
+
+from functools import lru_cache
+
+import segno
+from rich.cells import cell_len
+
+from war_client import words
+from war_client.tui.draw.canvas import Canvas, clip, wrap
+from war_client.tui.draw.scene import Scene
+from war_client.tui.look import Look
+from war_protocol.presets import PARTY_FROM_PLAYERS, preset_name
+
+_QUIET_ZONE = 2
+_LEAST_TEXT_WIDTH = 44
+_MOST_TEXT_WIDTH = 72
+_NAME_WIDTH = 11
+
+
+def draw(canvas: Canvas, scene: Scene) -> None:
+    code = qr_code(scene.invites[0], scene.look)
+    code_width = len(code[0]) + 2 if code else 0
+    if len(code) > canvas.height - 1 or canvas.width - code_width - 1 < _LEAST_TEXT_WIDTH:
+        code, code_width = (), 0
+    canvas = canvas.middle(_MOST_TEXT_WIDTH + code_width, min(canvas.height, 28))
+    top = _draw_invite(canvas.part(1, 0), scene)
+    beside = canvas.part(canvas.width - code_width + 1, min(top, canvas.height - len(code)))
+    for y, modules in enumerate(code):
+        beside.put(0, y, modules, "qr")
+    text = canvas.part(1, top, canvas.width - code_width - 1)
+    rules = _rule_lines(scene, text.width)
+    # With many here, their names matter more than the rules, which the help screen also has.
+    name_rows = -(-len(scene.view.members) // max(1, text.width // _NAME_WIDTH))
+    rules = rules[: max(3, text.height - name_rows - 3)]
+    y = _draw_members(text.part(0, 0, height=text.height - len(rules) - 1), scene) + 1
+    for row, (line, role) in enumerate(rules, y):
+        text.put(0, row, line, role)
+
+
+@lru_cache(4)
+def qr_code(link: str, look: Look) -> tuple[str, ...]:
+    """Light modules are drawn in ink on black, so it scans whatever the terminal's background."""
+    if look.ascii_only:  # It takes half blocks to make a terminal's cells square.
+        return ()
+    try:
+        matrix = segno.make_qr(link, error="l", boost_error=False).matrix_iter(border=_QUIET_ZONE)
+    except ValueError:
+        return ()
+    ink_is_dark = look.no_color and look.light
+    inked = [[bool(module) == ink_is_dark for module in row] for row in matrix]
+    inked.append([not ink_is_dark] * len(inked[0]))
+    return tuple(
+        "".join(" ▄▀█"[2 * upper + lower] for upper, lower in zip(top, bottom, strict=True))
+        for top, bottom in zip(inked[::2], inked[1::2], strict=True)
+    )
+
+
+def _draw_invite(canvas: Canvas, scene: Scene) -> int:
+    link, *others = scene.invites
+    y = 0
+    canvas.right(0, f"Code {scene.view.room} " * (len(link) + 24 < canvas.width), "strong")
+    for title, text in (("Invite", link), ("Terminal", f"war join {link}")):
+        canvas.put(0, y, title, "dim")
+        y = canvas.part(10, 0).paragraph(y, text, "gold" if text == link else "text")
+    if scene.invite_notice:
+        y = canvas.paragraph(y, scene.invite_notice, "bad")
+    elif others:
+        canvas.put(0, y, "Or try", "dim")
+        y = canvas.part(10, 0).paragraph(y, "  ".join(others[:2]), "dim")
+    return y + 1
+
+
+def _draw_members(canvas: Canvas, scene: Scene) -> int:
+    view = scene.view
+    members = sorted(view.members, key=lambda m: (m.id != scene.player, m.watching))
+    canvas.spans(
+        0, 0, [("Players ", "gold"), (f"{len(view.players)} of {view.rules.max_players}", "dim")]
+    )
+    rows = max(1, canvas.height - 1)
+    columns = min(-(-len(members) // rows), max(1, canvas.width // _NAME_WIDTH))
+    width, rows = canvas.width // columns, min(rows, -(-len(members) // columns))
+    shown = members if len(members) <= rows * columns else members[: rows * columns - 1]
+    for index, member in enumerate(shown):
+        place = canvas.part(index // rows * width, 1 + index % rows, width - 1, 1)
+        tags = ["you"] * (member.id == scene.player) + words.tags(member, view)
+        tags += [words.count(member.wins, "win")] * bool(member.wins)
+        x = place.put(0, 0, clip(member.name, place.width), "dim" if member.away else "strong")
+        if x + cell_len(tags[0] if tags else "") < place.width:
+            place.put(x + 1, 0, ", ".join(tags), "dim")
+    if len(shown) < len(members):
+        canvas.put((columns - 1) * width, rows, f"+{len(members) - len(shown)} more", "dim")
+    return rows + 1
+
+
+def _rule_lines(scene: Scene, width: int) -> list[tuple[str, str]]:
+    view = scene.view
+    preset = preset_name(view.rules)
+    lines = [(f"House rules: {preset or 'our own'}", "gold")]
+    if (
+        len(view.players) >= PARTY_FROM_PLAYERS
+        and preset == "Classic"
+        and view.host == scene.player
+    ):
+        lines += [
+            (line, "good") for line in wrap("A big table! Try the Party rules: press H.", width)
+        ]
+    sentences = words.house_rules(view.rules, view.limits)
+    return lines + [(line, "text") for sentence in sentences for line in wrap(sentence, width)]

@@ -1,0 +1,69 @@
+"""The result: the standings, each with a chart of that seat's cards over the game."""
+
+from collections.abc import Sequence
+
+from war_client import words
+from war_client.tui.draw.canvas import Canvas, fit
+from war_client.tui.draw.scene import Scene
+from war_protocol.view import Result
+
+_LEVELS = " ▁▂▃▄▅▆▇█"
+_LEAST_ROW_WIDTH = 26
+_MOST_ROW_WIDTH = 100
+_TALLEST_CHART = 8
+
+
+def draw(canvas: Canvas, scene: Scene, result: Result) -> None:
+    game, me = scene.game, scene.seat
+    canvas.part(0, 0, height=1).fill("lit")
+    canvas.centre(0, f"★ {words.outcome(game, result, me)} ★", "lit")
+    canvas.centre(1, words.ending(game, result), "text")
+    canvas.centre(canvas.height - 2, words.biggest_war(game, result, me), "text")
+    canvas.centre(canvas.height - 1, words.tally(scene.view), "strong")
+    area = canvas.part(0, 3, height=canvas.height - 5)
+    seats = words.standings(result)
+    room_for = area.holds(_LEAST_ROW_WIDTH, 1)
+    if me in seats[room_for:]:
+        seats.insert(room_for - 1, seats.pop(seats.index(me)))
+    seats = seats[:room_for]
+    columns = -(-len(seats) // area.height)
+    rows = -(-len(seats) // columns)
+    height = min(area.height // rows, _TALLEST_CHART + 1)
+    width = min(area.width // columns, _MOST_ROW_WIDTH)
+    area = area.middle(columns * width, rows * height)
+    most = max([1, *(count for sample in result.history for count in sample)])
+    for index, seat in enumerate(seats):
+        place = area.part(
+            index // rows * width + 1, index % rows * height, width - 2, height - (height > 2)
+        )
+        _draw_standing(place, scene, result, seat, most)
+    canvas.centre(
+        2, f"Place, {words.score_unit(game)}s, and cards held from the deal to the end", "dim"
+    )
+
+
+def _draw_standing(canvas: Canvas, scene: Scene, result: Result, seat: int, most: int) -> None:
+    name_width = min(20, max(9, canvas.width // 3))
+    name, role = scene.label(seat, name_width)
+    place = f"{'★' if seat in result.winners else ' '}{result.places[seat]:>2} "
+    digits = len(str(max(scene.game.scores)))
+    spans = [
+        (place, "gold"),
+        (fit(name, name_width), role),
+        (f" {scene.game.scores[seat]:>{digits}} ", "strong"),
+    ]
+    x = canvas.spans(0, canvas.height - 1, spans)
+    counts = [sample[seat] for sample in result.history]
+    _draw_chart(canvas.part(x, 0), counts, most, "gold" if seat == scene.seat else "good")
+
+
+def _draw_chart(canvas: Canvas, counts: Sequence[int], most: int, role: str) -> None:
+    if not counts or canvas.width < 2:
+        return
+    samples = [
+        counts[round(x * (len(counts) - 1) / (canvas.width - 1))] for x in range(canvas.width)
+    ]
+    eighths = [-(-count * canvas.height * 8 // most) for count in samples]
+    for row in range(canvas.height):
+        bars = "".join(_LEVELS[max(0, min(8, level - 8 * row))] for level in eighths)
+        canvas.put(0, canvas.height - 1 - row, bars, role)

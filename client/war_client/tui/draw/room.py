@@ -1,0 +1,89 @@
+"""A whole frame: the header, the lobby or table or result, the news and the keys."""
+
+from collections.abc import Sequence
+
+from war_client.tui.draw import classic, lobby, result, speed
+from war_client.tui.draw.canvas import Canvas, wrap
+from war_client.tui.draw.scene import Scene
+from war_client.tui.stage import Line
+
+LEAST_WIDTH, LEAST_HEIGHT = 48, 14
+_CROWD = 12
+
+
+def draw(canvas: Canvas, scene: Scene) -> None:
+    if canvas.width < LEAST_WIDTH or canvas.height < LEAST_HEIGHT:
+        canvas.paragraph(
+            0, f"Too small: War needs {LEAST_WIDTH}x{LEAST_HEIGHT}. The game goes on.", "strong"
+        )
+        return
+    view = scene.view
+    crowded = len(view.members) > _CROWD or canvas.height < 24
+    news_height = 3 if canvas.height >= 32 else 1 if crowded else 2
+    main = canvas.part(0, 1, height=canvas.height - 2 - news_height)
+    _draw_header(canvas.part(0, 0, height=1), scene)
+    if view.game is None:
+        lobby.draw(main, scene)
+    elif view.result and not scene.stage.is_finale(scene.now_ms):
+        result.draw(main, scene, view.result)
+    else:
+        (speed if view.rules.mode == "speed" else classic).draw(main, scene)
+    _draw_news(canvas.part(0, canvas.height - 1 - news_height, height=news_height), scene)
+    draw_keys(canvas.part(0, canvas.height - 1), scene.keys)
+
+
+def draw_keys(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
+    """If they do not all fit, those before the last three (menu, help and quit) give way."""
+    keys = list(keys)
+    while len(keys) > 3 and sum(len(key + action) + 3 for key, action in keys) - 1 > canvas.width:
+        del keys[-4]
+    canvas.fill("bar")
+    x = 1
+    for key, action in keys:
+        x = canvas.spans(x, 0, [(key, "bar_key"), (f" {action}", "bar")]) + 2
+
+
+def _draw_header(canvas: Canvas, scene: Scene) -> None:
+    view, game = scene.view, scene.view.game
+    canvas.fill("bar")
+    spans = [
+        (" SPEED WAR" if view.rules.mode == "speed" else " WAR", "bar_key"),
+        (f"  Room {view.room}", "bar"),
+    ]
+    spans += [("  locked" * view.locked + "  public" * view.public, "bar")]
+    if game and not view.result:
+        facts = [
+            f"Round {game.round + 1}"
+            + (f" of {limit}" if (limit := view.limits.round_limit) else "")
+        ]
+        facts.append(
+            f"Pot {game.pot}"
+            if game.at_war or view.rules.mode == "speed"
+            else f"Pot {sum(map(len, game.lanes))}"
+        )
+        if scene.time_left_ms is not None:
+            facts.append("{}:{:02} left".format(*divmod(-(-scene.time_left_ms // 1000), 60)))
+        status = "  ".join(facts)
+    elif view.host == scene.player:
+        status = "You are the host"
+    else:
+        status = "Waiting for the host to deal"
+    canvas.spans(0, 0, spans)
+    canvas.right(0, f" {status} ", "bar_key" if game and not view.result else "bar")
+
+
+def _draw_news(canvas: Canvas, scene: Scene) -> None:
+    news = list(scene.stage.news)[-canvas.height :]
+    if scene.trouble:
+        news.append(Line(f"Reconnecting… {scene.trouble}", "alarm"))
+    elif notice := scene.stage.notice(scene.now_ms):
+        news.append(Line(notice, "gold"))
+    rows = [
+        (text, line.role)
+        for line in news
+        for text in wrap(line.text, canvas.width - 2)[: canvas.height]
+    ]
+    for y, (text, role) in enumerate(rows[-canvas.height :], max(0, canvas.height - len(rows))):
+        if role == "alarm":
+            canvas.part(0, y, height=1).fill(role)
+        canvas.put(1, y, text, role)

@@ -1,0 +1,80 @@
+"""All that one frame is drawn from."""
+
+from dataclasses import dataclass
+
+from war_client.tui.draw.canvas import Span, clip
+from war_client.tui.look import Look
+from war_client.tui.stage import Stage
+from war_protocol.view import Game, View
+
+
+@dataclass(frozen=True)
+class Scene:
+    view: View
+    stage: Stage
+    look: Look
+    now_ms: int
+    player: str
+    seat: int | None
+    invites: list[str]
+    invite_notice: str | None
+    trouble: str  # Why the client is reconnecting, or "".
+    keys: list[tuple[str, str]]
+    pings: dict[str, int]
+    flips_in_flight: int
+    next_key: str
+    starts_in_ms: int
+    time_left_ms: int | None
+
+    @property
+    def game(self) -> Game:
+        assert self.view.game
+        return self.view.game
+
+    def progress(self, since_ms: int, duration_ms: int) -> float:
+        """How far an animation has come, from 0 to 1."""
+        if self.look.reduced_motion or self.game.hurried:
+            return 1
+        return min(1, (self.now_ms - since_ms) / duration_ms)
+
+    def seats(self, room_for: int) -> list[int]:
+        """The seats to draw, your own first. If not all fit: those at war, then the leaders."""
+        game = self.game
+        seats = sorted(range(len(game.players)), key=lambda seat: seat != self.seat)
+        if len(seats) > room_for:
+            seats.sort(key=lambda s: (s != self.seat, s not in game.at_war, -game.counts[s]))
+        return seats[:room_for]
+
+    def is_out(self, seat: int) -> bool:
+        return not self.game.counts[seat] and not self.game.table[seat]
+
+    def is_sidelined(self, seat: int) -> bool:
+        return self.is_out(seat) or bool(self.game.at_war and seat not in self.game.at_war)
+
+    def label(self, seat: int, width: int) -> Span:
+        name = self.game.names[seat]
+        if seat != self.seat:
+            return clip(name, width), "dim" if self.is_sidelined(seat) else "strong"
+        return (f"{clip(name, width - 6)} (you)" if width >= 11 else "You"), "gold"
+
+    def absence(self, seat: int) -> str:
+        member = self.view.member(self.game.players[seat])
+        return "" if member is None else "away" if member.away else "idle" if member.idle else ""
+
+    def share(self, seat: int, width: int) -> list[Span]:
+        """The seat's share of the deck as a bar, then its count and any points."""
+        game = self.game
+        figure = f" {game.counts[seat]:>2}"
+        if self.view.rules.scoring == "points":
+            figure += f" {game.scores[seat]}pt"
+        length = max(0, width - len(figure))
+        # At a big table nobody holds much of the deck, so a full bar is four fair shares.
+        deck = sum(game.counts) + game.pot
+        full = max(1, *game.counts, deck * min(1, 4 / len(game.counts)))
+        filled = min(length, -int(-length * game.counts[seat] // full))
+        role = "dim" if self.is_sidelined(seat) else "gold" if seat == self.seat else "good"
+        return [
+            ("█" * filled, role),
+            ("░" * (length - filled), "dim"),
+            (figure, "dim" if role == "dim" else "strong"),
+        ]

@@ -1,0 +1,204 @@
+"""The Speed War table: a lane for each seat, and the two keys."""
+
+from war_client import words
+from war_client.tui.draw import banner, cards
+from war_client.tui.draw.canvas import Canvas, Span, fit
+from war_client.tui.draw.scene import Scene
+from war_protocol.rules import CATCH_LEAD
+
+# A card size, with the least width of a lane that shows it.
+_LAYOUTS = (
+    (cards.LARGE, 104),
+    (cards.MEDIUM, 76),
+    (cards.SMALL, 60),
+    (cards.TINY, 60),
+    (cards.TINY, 40),
+)
+_NARROW = 60
+_PADS = (("left", "F", "←"), ("right", "J", "→"))
+_DIGITS = {
+    3: ("█████", "   ██", " ████", "   ██", "█████"),
+    2: ("█████", "   ██", "█████", "██   ", "█████"),
+    1: (" ███ ", "  ██ ", "  ██ ", "  ██ ", " ████"),
+}
+
+
+def draw(canvas: Canvas, scene: Scene) -> None:
+    if scene.starts_in_ms and not scene.game.paused:
+        _draw_countdown(canvas, scene)
+        return
+    players = len(scene.game.players)
+    banner.draw(canvas.part(0, 0, height=banner.HEIGHT), scene)
+    pad_height = 3 if canvas.height - banner.HEIGHT - 3 >= players else 1
+    top = banner.HEIGHT - (pad_height == 1)
+    area = canvas.part(0, top, height=canvas.height - top - pad_height)
+    size, width = next(
+        (f for f in _LAYOUTS if area.holds(f[1], f[0].height) >= players), _LAYOUTS[-1]
+    )
+    seats = scene.seats(area.holds(width, size.height))
+    columns = -(-len(seats) // (area.height // size.height))
+    width = min(area.width // columns, width + 16)
+    for seat, place in zip(seats, area.grid(len(seats), width, size.height, gap=1), strict=False):
+        (_draw_line if size is cards.TINY else _draw_lane)(place, scene, seat, size)
+    _draw_pads(canvas.part(0, canvas.height - pad_height), scene)
+
+
+def _draw_countdown(canvas: Canvas, scene: Scene) -> None:
+    seconds = min(3, -(-scene.starts_in_ms // 1000))
+    tall = canvas.height >= 18
+    area = canvas.middle(canvas.width, 18 if tall else 10)
+    for y, row in enumerate(_DIGITS[seconds] if tall else [str(seconds)]):
+        area.centre(y, "".join(2 * char for char in row) if tall else row, "gold")
+    area = area.part(0, 6 if tall else 1)
+    area.centre(0, "Tap F, J, F, J… as fast as you can!", "strong")
+    _draw_pads(area.part(0, 1, height=3), scene)
+    area.centre(4, "Each tap flips a card into your lane.", "text")
+    area.centre(5, "The highest card takes each round.", "text")
+    area.centre(7, f"Get {CATCH_LEAD} cards ahead of someone to CATCH them", "strong")
+    area.centre(8, "and steal a card. Don't fall behind!", "strong")
+    example = area.part((area.width - 32) // 2, 10)
+    example.spans(
+        0,
+        0,
+        [
+            ("you   ", "gold"),
+            *[("▒▒▒", "card_back"), (" ", "text")] * CATCH_LEAD,
+            (" ★ CATCH!", "gold"),
+        ],
+    )
+    example.put(0, 1, "them  " + " ·  " * CATCH_LEAD, "dim")
+
+
+def _draw_pads(canvas: Canvas, scene: Scene) -> None:
+    if scene.seat is None or scene.is_out(scene.seat):
+        canvas.centre(
+            canvas.height // 2, "You are watching." if scene.seat is None else "You are out.", "dim"
+        )
+        return
+    for x, (side, letter, arrow) in zip(
+        (canvas.width // 2 - 16, canvas.width // 2 + 1), _PADS, strict=True
+    ):
+        is_next = (scene.next_key or "left") == side
+        text = (f"▶ {letter} or {arrow} ◀" if is_next else f"{letter} or {arrow}").center(13)
+        role = "lit" if is_next else "dim"
+        if canvas.height >= 3:
+            cards.box(canvas, x, [text], role, role, double=is_next)
+        else:
+            canvas.put(x + 1, 0, text, role)
+
+
+def _draw_lane(canvas: Canvas, scene: Scene, seat: int, size: cards.Size) -> None:
+    places = CATCH_LEAD + 1
+    lane_width = places * size.width + 3
+    side_width = (canvas.width - lane_width) // 2
+    left = canvas.part(0, (size.height - 3) // 2, side_width - 1)
+    right = canvas.part(side_width + lane_width + 1, (size.height - 3) // 2)
+    left.spans(1, 0, [scene.label(seat, left.width - 1)])
+    left.spans(1, 1, scene.share(seat, left.width - 1))
+    left.spans(1, 2, [_status(scene, seat)])
+    _draw_played(canvas, side_width, scene, seat, size)
+    canvas.put(side_width + size.width + 1, size.height // 2, "◂", "dim")
+    _draw_queue(
+        canvas.part(side_width + size.width + 3, 0), scene, seat, size, CATCH_LEAD, size.width
+    )
+    right.spans(0, 0, _meter(scene, seat, 2))
+    right.put(0, 1, _lead_in_words(scene, seat), "text")
+    right.put(0, 2, _figures(scene, seat, wide=True), "dim")
+
+
+def _draw_line(canvas: Canvas, scene: Scene, seat: int, size: cards.Size) -> None:
+    wide = canvas.width >= _NARROW
+    status, status_role = _status(scene, seat)
+    name_width = canvas.width - (62 if canvas.width >= 72 else 50 if wide else 33)
+    name, role = scene.label(seat, name_width)
+    x = canvas.spans(1, 0, [(fit(name, name_width), role), (" " * wide, role)])
+    x = (
+        canvas.spans(
+            x,
+            0,
+            scene.share(seat, 17 if canvas.width >= 72 else 5 if wide else 3)[
+                : None if wide else 3
+            ],
+        )
+        + 1
+    )
+    if wide:
+        _draw_played(canvas, x, scene, seat, size)
+        x = canvas.put(x + 3, 0, "◂", "dim")
+    places, step = (CATCH_LEAD, 4) if wide else (CATCH_LEAD - 1, 3)
+    _draw_queue(canvas.part(x, 0), scene, seat, size, places, step)
+    x += places * step + 1
+    meter_width = 2 * CATCH_LEAD + 1
+    x = canvas.spans(
+        x, 0, [(fit(status, meter_width), status_role)] if status else _meter(scene, seat, 1)
+    )
+    canvas.put(x + wide, 0, _figures(scene, seat, wide), "dim")
+
+
+def _draw_played(canvas: Canvas, x: int, scene: Scene, seat: int, size: cards.Size) -> None:
+    """The seat's card in the war, or else in the last round."""
+    settled = None if scene.game.at_war else scene.stage.last_round
+    if card := words.face_up((settled or scene.game).table[seat]):
+        won = settled is not None and seat in settled.winners
+        cards.draw(canvas, x, card, size, won, dim=not won and seat not in scene.game.at_war)
+
+
+def _draw_queue(
+    canvas: Canvas, scene: Scene, seat: int, size: cards.Size, places: int, step: int
+) -> None:
+    if scene.is_out(seat):
+        return
+    # A key press shows at once, face down, until the server says which card it was.
+    lane = scene.game.lanes[seat] + [None] * (scene.flips_in_flight if seat == scene.seat else 0)
+    for place in range(places):
+        if place < len(lane):
+            cards.draw(
+                canvas, place * step, lane[-places:][place], size, dim=scene.is_sidelined(seat)
+            )
+        else:
+            cards.draw_slot(canvas, place * step, size)
+
+
+def _lead(scene: Scene, seat: int) -> int:
+    """How far the seat is behind the fastest (negative), or failing that ahead of the slowest."""
+    game = scene.game
+    rivals = [s for s in range(len(game.lanes)) if s != seat and not scene.is_sidelined(s)]
+    own = len(game.lanes[seat])
+    behind = max((len(game.lanes[s]) - own for s in rivals), default=0)
+    ahead = max((own - len(game.lanes[s]) for s in rivals if game.pile(s)), default=0)
+    lead = -behind if behind > 0 and behind >= ahead and game.pile(seat) else max(0, ahead)
+    return 0 if scene.is_sidelined(seat) else max(-CATCH_LEAD, min(CATCH_LEAD, lead))
+
+
+def _meter(scene: Scene, seat: int, stretch: int) -> list[Span]:
+    lead, half = _lead(scene, seat) * stretch, CATCH_LEAD * stretch
+    behind, ahead = max(0, -lead), max(0, lead)
+    return [
+        ("·" * (half - behind), "dim"), ("◀" * behind, "bad"), ("│", "dim"),
+        ("▶" * ahead, "good"), ("·" * (half - ahead), "dim"),
+    ]  # fmt: skip
+
+
+def _lead_in_words(scene: Scene, seat: int) -> str:
+    if scene.is_sidelined(seat):
+        return ""
+    lead = _lead(scene, seat)
+    return f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
+
+
+def _status(scene: Scene, seat: int) -> Span:
+    catches = scene.stage.fresh_catches(scene.now_ms)
+    if any(caught.seat == seat for caught in catches):
+        return " CAUGHT! ", "alarm"
+    if any(caught.by == seat for caught in catches):
+        return "★ CATCH! ", "lit"
+    if scene.is_out(seat):
+        return "out", "dim"
+    return "at war" if seat in scene.game.at_war else scene.absence(seat), "bad"
+
+
+def _figures(scene: Scene, seat: int, wide: bool) -> str:
+    rate = scene.stage.flips_per_second(seat, scene.now_ms)
+    ping_ms = scene.pings.get(scene.game.players[seat])
+    ping = "" if ping_ms is None else f"{min(ping_ms, 999)}ms"
+    return f"{rate:4.1f}/s {ping:>5}" if wide else f"{rate:2.0f}/s{ping:>5}"

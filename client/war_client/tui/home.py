@@ -1,0 +1,47 @@
+"""The first screen. It dismisses with what the player chose."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+
+from war_client.tui.board import Board
+from war_client.tui.draw import cards
+from war_client.tui.draw.canvas import Canvas
+from war_client.tui.look import Look
+from war_client.tui.menu import Menu
+
+T = TypeVar("T")
+_TITLE = (
+    ("♠", ("█   █", "█ █ █", "█▄▀▄█")),
+    ("♥", ("▄▀▀▀▄", "█▄▄▄█", "█   █")),
+    ("♣", ("█▀▀▀▄", "█▄▄▄▀", "█  ▀▄")),
+)
+
+
+class HomeScreen(Screen[T | None], Generic[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [("q", "dismiss")]
+
+    def __init__(self, look: Look, choices: Sequence[tuple[str, T]], note: str) -> None:
+        super().__init__()
+        self._look, self._choices, self._note = look, choices, note
+
+    def compose(self) -> ComposeResult:
+        yield Board(self._look, _paint_title)
+        yield Menu(label for label, _ in self._choices)
+        yield Static(Text(self._note or "↑↓ choose   Enter go   Q quit"), classes="hint")
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.is_active:
+            self.dismiss(self._choices[event.option_index][1])
+
+
+def _paint_title(canvas: Canvas) -> None:
+    area = canvas.middle(35, 9)
+    for index, (suit, letter) in enumerate(_TITLE):
+        rows = [suit.ljust(9), " " * 9, *(row.center(9) for row in letter), " " * 9, suit.rjust(9)]
+        cards.box(area, 12 * index, rows, "card_red" if suit == "♥" else "card_black", "card_edge")

@@ -1,0 +1,208 @@
+"""The screen for a whole visit. It dismisses with whether the player gives their place up."""
+
+from textual import events as ui
+from textual import work
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Input
+
+from war_client.connection import now_ms
+from war_client.tui import clipboard, menus
+from war_client.tui.board import Board
+from war_client.tui.dialogs import Choose, Dialog, Read
+from war_client.tui.draw import room
+from war_client.tui.draw.canvas import Canvas
+from war_client.tui.draw.scene import Scene
+from war_client.tui.look import Look
+from war_client.tui.rules_form import RulesForm
+from war_client.tui.stage import Stage
+from war_client.visit import Visit
+from war_protocol import commands, events
+from war_protocol.errors import Refused
+from war_protocol.text import MAX_CHAT_LENGTH, clean_chat
+
+FRAME_MS = 33
+_RESTING_FRAME_MS = 200  # For clocks and for things that fade.
+_ANIMATION_MS = 700
+_SPEED_KEYS = {"f": "left", "left": "left", "j": "right", "right": "right"}
+_KEY_NAMES = {"question_mark": "?", "escape": "esc"}
+
+
+class RoomScreen(Screen[bool]):
+    AUTO_FOCUS = ""
+
+    def __init__(self, visit: Visit, look: Look) -> None:
+        super().__init__()
+        self.visit = visit
+        self.stage = Stage(visit.client.view)
+        self._look = look
+        self._board = Board(look, self._paint)
+        self._chat = Input(
+            placeholder="Say something, then Enter. Esc goes back.",
+            max_length=MAX_CHAT_LENGTH,
+            compact=True,
+            id="chat",
+        )
+        self._next_frame: Timer | None = None
+        self._next_frame_ms = self._drawn_at_ms = 0
+
+    def compose(self) -> ComposeResult:
+        self._chat.display = False
+        yield self._board
+        yield self._chat
+
+    def on_mount(self) -> None:
+        self.visit.client.listeners.append(self._on_news)
+        self._on_news(None)
+
+    def on_unmount(self) -> None:
+        self.visit.client.listeners.remove(self._on_news)
+
+    def on_key(self, event: ui.Key) -> None:
+        if self._chat.display:
+            if event.key == "escape":
+                self._close_chat()
+            return
+        key, view = _KEY_NAMES.get(event.key, event.key.lower()), self.visit.client.view
+        if view.phase == "playing" and view.rules.mode == "speed" and key in _SPEED_KEYS:
+            self.visit.press(_SPEED_KEYS[key])
+        elif not (self.stage.is_finale(now_ms()) and view.rules.mode == "speed"):
+            for action in menus.actions(self.visit):
+                if key == action.key.lower() or (key == "esc" and action.effect == "menu"):
+                    event.stop()
+                    self._perform(action.effect)
+                    break
+        self._draw_frame()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            if not event.value.strip() or self._send(commands.Chat(clean_chat(event.value))):
+                self._chat.clear()
+                self._close_chat()
+        except Refused as refusal:
+            self.stage.tell(refusal.message, now_ms())
+
+    def _on_news(self, event: events.Event | None) -> None:
+        client = self.visit.client
+        if event:
+            self.stage.note(event, client.view, client.player, client.seat, now_ms())
+        if isinstance(event, events.Started):
+            self._close_chat()
+        if isinstance(event, events.Started) or client.status == "ended":
+            self.call_later(self._come_to_front)
+        self._draw_by(self._drawn_at_ms + FRAME_MS)
+
+    def _come_to_front(self) -> None:
+        if isinstance(self.app.screen, Dialog):
+            self.app.screen.answer(None)
+        if self.visit.client.status == "ended" and self.is_active:
+            self.dismiss(False)
+
+    def _draw_by(self, deadline_ms: int) -> None:
+        """However many events come, they cost one drawing a frame."""
+        if self._next_frame is None or deadline_ms < self._next_frame_ms:
+            if self._next_frame:
+                self._next_frame.stop()
+            self._next_frame_ms = deadline_ms
+            self._next_frame = self.set_timer(
+                max(1, deadline_ms - now_ms()) / 1000, self._draw_frame
+            )
+
+    def _draw_frame(self) -> None:
+        if self._next_frame:
+            self._next_frame.stop()
+        self._next_frame, self._drawn_at_ms = None, now_ms()
+        self._board.redraw()
+        moving = self._drawn_at_ms - self.stage.changed_at_ms < _ANIMATION_MS
+        moving |= 0 < self.visit.client.session.starts_in_ms(self._drawn_at_ms) < 1000
+        self._draw_by(self._drawn_at_ms + (FRAME_MS if moving else _RESTING_FRAME_MS))
+
+    def _paint(self, canvas: Canvas) -> None:
+        visit, session, now = self.visit, self.visit.client.session, now_ms()
+        scene = Scene(
+            view=visit.client.view,
+            stage=self.stage,
+            look=self._look,
+            now_ms=now,
+            player=visit.client.player,
+            seat=session.seat,
+            invites=visit.invites,
+            invite_notice=visit.server.notice if visit.server else None,
+            trouble=session.trouble,
+            keys=[(a.key, a.word) for a in menus.actions(visit) if a.key and a.word],
+            pings=session.pings,
+            flips_in_flight=session.flips_in_flight,
+            next_key=visit.next_key,
+            starts_in_ms=session.starts_in_ms(now),
+            time_left_ms=session.time_left_ms(now),
+        )
+        room.draw(canvas, scene)
+
+    def _perform(self, effect: commands.Command | str | None) -> None:
+        if isinstance(effect, commands.Command):
+            self._send(effect)
+        elif effect:
+            getattr(self, f"action_{effect}")()
+
+    def _send(self, command: commands.Command) -> bool:
+        return self.visit.client.send(command)
+
+    def _choose(self, title: str, choices: list[tuple[str, commands.Command | str]]) -> None:
+        self.app.push_screen(Choose(title, choices), self._perform)
+
+    def _close_chat(self) -> None:
+        self._chat.display = False
+        self.set_focus(None)
+
+    def action_flip(self) -> None:
+        if self.visit.flip():
+            self.stage.move_on()
+
+    def action_talk(self) -> None:
+        self._chat.display = True
+        self.set_focus(self._chat)
+
+    def action_menu(self) -> None:
+        offered = [a for a in menus.actions(self.visit) if a.label]
+        self._choose("Menu", [(f"{a.label:<34}{a.key}", a.effect) for a in offered])
+
+    def action_add_bot(self) -> None:
+        if self.visit.client.view.rules.mode == "speed":
+            self._choose("Add a bot", [*menus.bots()])
+        else:
+            self._send(commands.AddBot())
+
+    def action_kick(self) -> None:
+        self._choose(
+            "Remove whom?", [(m.name, commands.Kick(m.id)) for m in menus.others(self.visit)]
+        )
+
+    def action_hand_over(self) -> None:
+        people = [member for member in menus.others(self.visit) if not member.bot]
+        self._choose("Who will be the host?", [(m.name, commands.MakeHost(m.id)) for m in people])
+
+    def action_rules(self) -> None:
+        form = RulesForm(self.visit.client.view.rules)
+        self.app.push_screen(form, lambda rules: self._perform(rules and commands.SetRules(rules)))
+
+    def action_help(self) -> None:
+        self.app.push_screen(Read("How to play", menus.help_text(self.visit)))
+
+    @work(group="copy", exclusive=True)
+    async def action_copy(self) -> None:
+        link = self.visit.invites[0]
+        self.app.copy_to_clipboard(link)
+        done = "Copied" if await clipboard.copy(link) else "Asked your terminal to copy"
+        self.stage.tell(f"{done} {link}", now_ms())
+
+    def action_leave(self) -> None:
+        warning, choices = menus.ways_to_quit(self.visit)
+        if choices:
+            self.app.push_screen(Choose("Quit?", choices, warning), self._quit)
+        else:
+            self._quit(True)
+
+    def _quit(self, leave: bool | None) -> None:
+        if leave is not None:
+            self.dismiss(leave)

@@ -1,0 +1,108 @@
+"""What the screen remembers beyond the view: the last reveal, the last catch, the news.
+
+Nothing is queued here. The view is always drawn as it is now, and these only linger beside it, so
+the picture cannot fall behind the game.
+"""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+
+from war_client import words
+from war_protocol import events
+from war_protocol.errors import ErrorCode
+from war_protocol.view import View
+
+FLIP_MS = 180
+WAR_STEP_MS = 110
+REVEAL_MS = 1200
+WAR_REVEAL_MS = 2600
+CATCH_MS = 1200
+FINALE_MS = 2000
+NOTICE_MS = 5000
+RATE_WINDOW_MS = 2000
+_NEWS_KEPT = 20
+_LONG_AGO = -(10**9)
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    role: str = "dim"
+
+
+class Stage:
+    def __init__(self, view: View) -> None:
+        self.news = deque(
+            (Line(f"{c.name} says: {c.text}", "strong") for c in view.chat), _NEWS_KEPT
+        )
+        self._notice = ""
+        self._notice_at_ms = _LONG_AGO
+        self._view = view
+        self._clear()
+
+    def _clear(self) -> None:
+        self.last_round: events.RoundOver | None = None
+        self.last_fighters: list[int] = []  # Those in that round's final war.
+        self.catches: dict[int, tuple[events.Caught, int]] = {}  # By the caught seat, with when.
+        self.flipped_at_ms: dict[int, int] = defaultdict(lambda: _LONG_AGO)
+        self.changed_at_ms = self.war_at_ms = _LONG_AGO
+        self._reveal_until_ms = self._finale_until_ms = _LONG_AGO
+        self._flips_ms: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=32))
+
+    def note(
+        self, event: events.Event, view: View, player: str, seat: int | None, now_ms: int
+    ) -> None:
+        before, self._view = self._view, view
+        role = "strong" if isinstance(event, events.Said) else "dim"
+        self.news.extend(Line(text, role) for text in words.room_news(event, before, player))
+        self.changed_at_ms = now_ms if not isinstance(event, events.Pong) else self.changed_at_ms
+        match event:
+            case events.Started() | events.Joined():
+                self._clear()
+            case events.Flipped() if view.game:
+                self.flipped_at_ms[event.seat] = now_ms
+                if event.seat == seat and self.last_round and not view.game.at_war:
+                    # The others' cards were behind the last reveal, and turn over with this one.
+                    self.flipped_at_ms.update(dict.fromkeys(self.flipped_at_ms, now_ms))
+                self._flips_ms[event.seat].extend([now_ms] * (len(event.cards) == 1))
+            case events.Caught():
+                self.catches[event.seat] = event, now_ms
+            case events.War():
+                self.war_at_ms = now_ms
+                self.move_on()
+            case events.RoundOver() if view.game and before.game:
+                self.last_round, self.last_fighters = event, before.game.at_war
+                self._reveal_until_ms = now_ms + (WAR_REVEAL_MS if event.depth else REVEAL_MS)
+                for other, stack in enumerate(event.table):
+                    if stack and not event.counts[other]:
+                        name = "You are" if other == seat else f"{view.game.names[other]} is"
+                        self.news.append(Line(f"{name} out."))
+            case events.GameOver():
+                self._finale_until_ms = now_ms + FINALE_MS
+            case events.Error(code, message) if code != ErrorCode.CANNOT_FLIP:
+                self.tell(message, now_ms)
+
+    def move_on(self) -> None:
+        """The player has flipped, and so is done with the last reveal."""
+        self._reveal_until_ms = _LONG_AGO
+
+    def tell(self, notice: str, now_ms: int) -> None:
+        self._notice, self._notice_at_ms = notice, now_ms
+
+    def notice(self, now_ms: int) -> str:
+        return self._notice if now_ms - self._notice_at_ms < NOTICE_MS else ""
+
+    def is_revealing(self, now_ms: int) -> bool:
+        return self.last_round is not None and now_ms < self._reveal_until_ms
+
+    def is_finale(self, now_ms: int) -> bool:
+        """The last round stays for a moment, and keys that were being mashed do nothing."""
+        return now_ms < self._finale_until_ms
+
+    def fresh_catches(self, now_ms: int) -> list[events.Caught]:
+        recent = sorted(self.catches.values(), key=lambda entry: -entry[1])
+        return [caught for caught, at_ms in recent if now_ms - at_ms < CATCH_MS]
+
+    def flips_per_second(self, seat: int, now_ms: int) -> float:
+        recent = sum(now_ms - at_ms < RATE_WINDOW_MS for at_ms in self._flips_ms[seat])
+        return recent * 1000 / RATE_WINDOW_MS

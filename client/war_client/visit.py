@@ -1,0 +1,118 @@
+"""One stay in one room, for a person: the client, its saved seat, and perhaps its own server."""
+
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from war_client.connection import Client
+from war_client.memory import Hosting, Memory, Seat
+from war_protocol import commands, events
+from war_protocol.errors import ErrorCode
+from war_protocol.view import Member
+
+_SEAT_IS_GONE = ("kicked", "room_broken", ErrorCode.BAD_TOKEN, ErrorCode.NO_SUCH_ROOM)
+
+
+class LocalServer(Protocol):
+    """A server that runs for as long as the visit."""
+
+    hosting: Hosting  # With the port that it got.
+    url: str  # For this computer.
+    addresses: list[str]  # For guests, the best first.
+    notice: str | None
+
+    async def stop(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Wishes:
+    auto: bool = False
+    start_at: int | None = None
+
+
+class Visit:
+    def __init__(
+        self, client: Client, memory: Memory, server: LocalServer | None, wishes: Wishes
+    ) -> None:
+        self.client = client
+        self.server = server
+        self._memory = memory
+        self._start_at = wishes.start_at if client.view.phase == "lobby" else None
+        self._me = client.view.member(client.player)
+        self._seat: Seat | None = None
+        self._last_key = ""
+        client.listeners.append(self._on_event)
+        if wishes.auto:
+            client.send(commands.AutoFlip(True))
+        self._on_event(None)
+
+    @property
+    def me(self) -> Member:
+        self._me = self.client.view.member(self.client.player) or self._me
+        return self._me or Member(self.client.player, "?", None, True, False, False, False, 0)
+
+    @property
+    def is_host(self) -> bool:
+        return self.client.view.host == self.client.player
+
+    @property
+    def invites(self) -> list[str]:
+        if self.server:
+            return [f"{address}/{self.client.view.room}" for address in self.server.addresses]
+        return [self.client.invite]
+
+    @property
+    def has_guests(self) -> bool:
+        return any(not m.bot and m.id != self.client.player for m in self.client.view.members)
+
+    @property
+    def next_key(self) -> str:
+        """Which of the two speed keys counts next, or "" for either."""
+        return {"left": "right", "right": "left"}.get(self._last_key, "")
+
+    def press(self, key: str) -> bool:
+        """Speed mode takes two keys in turn, as a terminal cannot tell holding from tapping."""
+        if key == self._last_key:
+            return False
+        self._last_key = key
+        return self.flip()
+
+    def flip(self) -> bool:
+        if self.client.flip():
+            return True
+        # The table got there first; say that we are back all the same.
+        if self.me.idle:
+            self.client.send(commands.AutoFlip(self.me.auto))
+        return False
+
+    async def end(self, leave: bool) -> None:
+        """Without `leave`, the seat is kept for a later visit."""
+        self.client.listeners.remove(self._on_event)
+        try:
+            await (self.client.leave() if leave else self.client.close())
+        finally:
+            failure = self.client.session.failure
+            if self._seat and (leave or (failure and failure.code in _SEAT_IS_GONE)):
+                self._memory.forget(self._seat)
+            if self.server:
+                await self.server.stop()
+
+    def _on_event(self, event: events.Event | None) -> None:
+        client, view = self.client, self.client.view
+        if isinstance(event, events.Started):
+            self._last_key = ""
+        if self._start_at and len(view.players) >= self._start_at and client.send(commands.Start()):
+            self._start_at = None
+        unfinished = view.phase == "playing" or (view.phase == "lobby" and self.has_guests)
+        if self._seat is None or self._seat.unfinished != unfinished:
+            hosting = self.server.hosting if self.server else None
+            self._seat = Seat(
+                client.server,
+                view.room,
+                self.me.name,
+                client.token,
+                unfinished,
+                time.time(),
+                hosting,
+            )
+            self._memory.keep(self._seat)

@@ -1,0 +1,76 @@
+"""Simulated time, and links that are slow, drop or go silent."""
+
+import heapq
+from itertools import count
+
+from war_protocol.codec import MSGPACK
+from war_server.gateway.websocket import DROP_AFTER_MS
+
+
+class Timeline:
+    def __init__(self):
+        self.now_ms = 0
+        self._queue = []
+        self._order = count()
+
+    def after(self, delay_ms, action, *arguments):
+        heapq.heappush(self._queue, (self.now_ms + delay_ms, next(self._order), action, arguments))
+
+    def step(self):
+        self.now_ms, _, action, arguments = heapq.heappop(self._queue)
+        action(*arguments)
+
+
+class Link:
+    """Like TCP, it keeps the order of what it carries."""
+
+    def __init__(self, sim, player):
+        self._sim, self._player = sim, player
+        self._hub = sim.hub
+        self._arrives_at_ms = {"up": 0, "down": 0}
+        self._silent = self._server_hung_up = False
+        self.peer = sim.hub.connect(self, "10.0.0.1")
+        self.last_message = None
+
+    def to_server(self, command):
+        self._carry("up", self._reach_server, MSGPACK.encode(command))
+
+    def send(self, message):
+        data = MSGPACK.encode(message.events)
+        self._sim.checks.message(self, message.events, data)
+        # The checks add the view that the server has once this message is out.
+        self.last_message = {"data": data}
+        self._sim.checks.told.add(self)
+        self._carry("down", self._player.on_message, self, self.last_message)
+
+    def close(self, code, reason):
+        self._carry("down", self._player.on_close, self, code)
+        self._carry("up", self._end_on_server)
+
+    def reset(self):
+        """Both ends notice, and whatever was on its way is lost."""
+        if not self._silent:
+            self._silent = True
+            self._sim.time.after(self._sim.delay_ms(), self._player.on_close, self, 1006)
+            self._sim.time.after(self._sim.delay_ms(), self._end_on_server)
+
+    def go_silent(self):
+        self._silent = True
+        self._sim.time.after(DROP_AFTER_MS, self._end_on_server)
+
+    def _carry(self, direction, action, *arguments):
+        time = self._sim.time
+        at_ms = max(self._arrives_at_ms[direction], time.now_ms + self._sim.delay_ms())
+        self._arrives_at_ms[direction] = at_ms
+        time.after(at_ms - time.now_ms, lambda: self._silent or action(*arguments))
+
+    def _reach_server(self, data):
+        if self._hub is self._sim.hub and not self._server_hung_up:
+            self._hub.receive(self.peer, MSGPACK.decode_command(data), self._sim.time.now_ms)
+            self._sim.flush_soon()
+
+    def _end_on_server(self):
+        if self._hub is self._sim.hub and not self._server_hung_up:
+            self._server_hung_up = True
+            self._hub.disconnect(self.peer, self._sim.time.now_ms)
+            self._sim.flush_soon()

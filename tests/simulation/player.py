@@ -1,0 +1,93 @@
+"""A person with a real session, who flips, meddles, and comes back when they can."""
+
+from msgspec import to_builtins
+
+from tests.simulation.network import Link
+from tests.support.world import without_clock
+from war_client.session import Session
+from war_protocol import commands
+
+
+class Player:
+    def __init__(self, sim, hello, attentive=True):
+        self._sim, self._rng = sim, sim.rng
+        self._hello = hello
+        self._attentive = attentive
+        self.session = Session(hello)
+        self.link = None
+        self._connect()
+        self._act()
+
+    def on_message(self, link, message):
+        if link is self.link:
+            list(self.session.receive(message["data"], self._sim.time.now_ms))
+            assert "no sense" not in self.session.trouble, "a client found nonsense"
+            if "view" in message and self.session.status == "connected":
+                mine = without_clock(self.session.view)
+                assert mine == message["view"], (
+                    f"views differ: {_difference(mine, message['view'])}"
+                )
+            self._pump()
+
+    def on_close(self, link, code):
+        if link is not self.link:
+            return
+        self.link = None
+        delay_ms = self.session.closed(code, "", self._sim.time.now_ms)
+        failure = self.session.failure
+        if delay_ms is not None:
+            self._sim.time.after(delay_ms, self._connect)
+        elif failure and failure.code in ("closed", "not_war", "cannot_save"):
+            # They never got in, so they run the same command again.
+            self.session = Session(self._hello)
+            self._sim.time.after(1000, self._connect)
+
+    def _connect(self):
+        if self._sim.hub is None:
+            self._sim.time.after(1000, self._connect)
+            return
+        self.link = Link(self._sim, self)
+        self.session.opened(self._sim.time.now_ms)
+        self._pump()
+
+    def _pump(self):
+        while self.link and self.session.outgoing:
+            self.link.to_server(self.session.outgoing.pop(0))
+        if self.link and not self.session.wants_link:
+            self.link.reset()
+            self.on_close(self.link, 1006)
+
+    def _act(self):
+        session, sim, now_ms = self.session, self._sim, self._sim.time.now_ms
+        if self.link:
+            session.tick(now_ms)
+        if session.status == "connected":
+            view = session.view
+            if self._attentive or view.rules.flip_timeout_s is None:
+                session.flip(now_ms)
+            if sim.healed and view.game and view.game.paused == "host":
+                session.send(commands.Pause(False))
+            elif not sim.healed and view.phase != "playing" and self._rng.random() < 0.3:
+                session.send(commands.Start())
+            elif not sim.healed and self._rng.random() < 0.04:
+                session.send(self._whim(view))
+        self._pump()
+        if session.status != "ended" or self.link:
+            sim.time.after(self._rng.randint(100, 1100), self._act)
+
+    def _whim(self, view):
+        rng, someone = self._rng, self._rng.choice(view.members).id
+        coin = rng.random() < 0.5
+        return rng.choice(
+            [
+                commands.Leave(), commands.Kick(someone), commands.MakeHost(someone),
+                commands.Pause(coin), commands.AutoFlip(coin), commands.Watch(coin),
+                commands.Publish(coin), commands.AddBot(), commands.Chat("hi"), commands.Finish(),
+                commands.SetRules(self._sim.some_rules()), commands.Flip(),
+            ]
+        )  # fmt: skip
+
+
+def _difference(mine, theirs):
+    mine, theirs = to_builtins(mine), to_builtins(theirs)
+    return {key: (mine[key], theirs[key]) for key in mine if mine[key] != theirs[key]}
