@@ -81,7 +81,10 @@ class Usher:
         hello = commands.Resume(seat.room, seat.token)
         try:
             if seat.hosting:
-                return await self._on_own_server(seat.hosting, hello)
+                visit = await self._on_own_server(seat.hosting, hello)
+                if visit.client.server != seat.server:  # It has been kept anew, with its new port.
+                    self.memory.forget(seat)
+                return visit
             return self._visit(await enter([seat.server], hello))
         except Failure as failure:
             if failure.code not in _GONE:

@@ -107,7 +107,7 @@ def biggest_war(game: Game, result: Result, me: int | None) -> str:
 
 def tally(view: View) -> str:
     winners = sorted((m for m in view.members if m.wins), key=lambda member: -member.wins)
-    return f"Wins in this room: {listed([f'{m.name} {m.wins}' for m in winners], 6) or 'none'}."
+    return f"Wins in this room: {listed([f'{m.name} ({m.wins})' for m in winners], 6) or 'none'}."
 
 
 def standings(result: Result) -> list[int]:

@@ -1,0 +1,1 @@
+"""The browser page: static files that the server sends as they are."""

@@ -16,6 +16,7 @@ from war_protocol.presets import PARTY_FROM_PLAYERS
 UNATTENDED_PATIENCE_S = 60
 _NAME_LAGGARDS_AFTER_S = 4
 _MAX_LINE = 1000
+_MOVES = events.Joined | events.Started | events.ClockChanged | events.Flipped
 _SPEED_KEYS = {"f": "left", "j": "right"}
 
 
@@ -40,6 +41,7 @@ class PlainGame:
         try:
             self._say_all(self._invitation() + self._catch_up())
             self._keyboard.listen(self._on_text)
+            self._plan_reminder(self._client.session.joined)
             self._react()
             leave = await self._done
         finally:
@@ -105,18 +107,18 @@ class PlainGame:
         players = len(client.view.players)
         if self._visit.is_host and len(before.players) < PARTY_FROM_PLAYERS <= players:
             self._say_all(["For a short game that keeps a big table in, type: preset party"])
-        if isinstance(event, events.GameOver):
-            # The tally follows in the same message.
-            self._remind(lambda: self._say_all([words.tally(client.view), self._next_step()]), 0)
-        elif (
-            isinstance(event, events.Started | events.Joined | events.ClockChanged)
-            and self._is_racing
-        ):
-            starts_in_s = client.session.starts_in_ms(now_ms()) / 1000
-            self._remind((lambda: self._say_all(["Go!"])) if starts_in_s else None, starts_in_s)
-        elif isinstance(event, events.Started | events.Flipped | events.War | events.RoundOver):
-            self._remind(self._name_laggards, _NAME_LAGGARDS_AFTER_S)
+        self._plan_reminder(event)
         self._react()
+
+    def _plan_reminder(self, event: events.Event | None) -> None:
+        """At most one line is ever waiting to be said, and the next move replaces it."""
+        starts_in_s = self._client.session.starts_in_ms(now_ms()) / 1000
+        if isinstance(event, events.GameOver):  # The tally follows in the same message.
+            self._remind(lambda: self._say_all([words.tally(self._view), self._next_step()]))
+        elif starts_in_s:
+            self._remind(lambda: self._say_all(["Go!"]), starts_in_s)
+        elif isinstance(event, _MOVES) and self._view.phase == "playing":
+            self._remind(self._name_laggards, _NAME_LAGGARDS_AFTER_S)
 
     @property
     def _is_racing(self) -> bool:

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.filter import LineFilter
+from textual.filter import LineFilter, NoColor
 
 from war_client.connection import checked_name, now_ms
 from war_client.failure import Failure
@@ -54,13 +54,13 @@ class WarApp(App[None]):
         self._default_name = default_name
         self._visit: Visit | None = None
         self._invite = ""
-        self._ascii_only = [AsciiOnly()] * look.ascii_only
+        self._look_filters = [*[AsciiOnly()] * look.ascii_only, *[NoColor()] * look.no_color]
         self.register_theme(look.theme)
         self.theme = look.theme.name
         self.animation_level = "none"
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._ascii_only]
+        return [*super().get_line_filters(), *self._look_filters]
 
     def on_mount(self) -> None:
         self.run_worker(self._go_straight_in(self._opening) if self._opening else self._stay_home())

@@ -18,7 +18,7 @@ class Menu(OptionList):
 
     def watch_highlighted(self, highlighted: int | None) -> None:
         super().watch_highlighted(highlighted)
-        for index, prompt in enumerate(self._prompts(highlighted)):
+        for index, prompt in enumerate(self._prompts(highlighted)[: self.option_count]):
             self.replace_option_prompt_at_index(index, prompt)
 
     def _prompts(self, highlighted: int | None) -> list[Text]:

@@ -134,6 +134,7 @@ class RoomScreen(Screen[bool]):
             pings=session.pings,
             flips_in_flight=session.flips_in_flight,
             next_key=visit.next_key,
+            talking=self._chat.display,
             starts_in_ms=session.starts_in_ms(now),
             time_left_ms=session.time_left_ms(now),
         )

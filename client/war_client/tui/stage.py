@@ -19,6 +19,8 @@ WAR_REVEAL_MS = 2600
 CATCH_MS = 1200
 FINALE_MS = 2000
 NOTICE_MS = 5000
+NEWS_MS = 10_000
+CHAT_MS = 60_000
 RATE_WINDOW_MS = 2000
 _NEWS_KEPT = 20
 _LONG_AGO = -(10**9)
@@ -32,9 +34,7 @@ class Line:
 
 class Stage:
     def __init__(self, view: View) -> None:
-        self.news = deque(
-            (Line(f"{c.name} says: {c.text}", "strong") for c in view.chat), _NEWS_KEPT
-        )
+        self._news: deque[tuple[Line, int]] = deque(maxlen=_NEWS_KEPT)  # With when each fades.
         self._notice = ""
         self._notice_at_ms = _LONG_AGO
         self._view = view
@@ -45,7 +45,7 @@ class Stage:
         self.last_fighters: list[int] = []  # Those in that round's final war.
         self.catches: dict[int, tuple[events.Caught, int]] = {}  # By the caught seat, with when.
         self.flipped_at_ms: dict[int, int] = defaultdict(lambda: _LONG_AGO)
-        self.changed_at_ms = self.war_at_ms = _LONG_AGO
+        self.changed_at_ms = _LONG_AGO
         self._reveal_until_ms = self._finale_until_ms = _LONG_AGO
         self._flips_ms: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=32))
 
@@ -53,8 +53,9 @@ class Stage:
         self, event: events.Event, view: View, player: str, seat: int | None, now_ms: int
     ) -> None:
         before, self._view = self._view, view
-        role = "strong" if isinstance(event, events.Said) else "dim"
-        self.news.extend(Line(text, role) for text in words.room_news(event, before, player))
+        role, lasts_ms = ("strong", CHAT_MS) if isinstance(event, events.Said) else ("dim", NEWS_MS)
+        for text in words.room_news(event, before, player):
+            self._news.append((Line(text, role), now_ms + lasts_ms))
         self.changed_at_ms = now_ms if not isinstance(event, events.Pong) else self.changed_at_ms
         match event:
             case events.Started() | events.Joined():
@@ -68,7 +69,6 @@ class Stage:
             case events.Caught():
                 self.catches[event.seat] = event, now_ms
             case events.War():
-                self.war_at_ms = now_ms
                 self.move_on()
             case events.RoundOver() if view.game and before.game:
                 self.last_round, self.last_fighters = event, before.game.at_war
@@ -76,7 +76,7 @@ class Stage:
                 for other, stack in enumerate(event.table):
                     if stack and not event.counts[other]:
                         name = "You are" if other == seat else f"{view.game.names[other]} is"
-                        self.news.append(Line(f"{name} out."))
+                        self._news.append((Line(f"{name} out."), now_ms + NEWS_MS))
             case events.GameOver():
                 self._finale_until_ms = now_ms + FINALE_MS
             case events.Error(code, message) if code != ErrorCode.CANNOT_FLIP:
@@ -88,6 +88,9 @@ class Stage:
 
     def tell(self, notice: str, now_ms: int) -> None:
         self._notice, self._notice_at_ms = notice, now_ms
+
+    def news(self, now_ms: int) -> list[Line]:
+        return [line for line, fades_at_ms in self._news if now_ms < fades_at_ms]
 
     def notice(self, now_ms: int) -> str:
         return self._notice if now_ms - self._notice_at_ms < NOTICE_MS else ""

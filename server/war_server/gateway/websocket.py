@@ -6,6 +6,7 @@ more slowly.
 
 import asyncio
 import logging
+from contextlib import suppress
 
 from websockets.frames import CloseCode as WsCloseCode
 from websockets.frames import Frame, Opcode
@@ -118,7 +119,8 @@ class WebSocket(asyncio.Protocol):
             if self._framing.eof_sent:
                 # Closing with input unread would reset the connection, and lose the close frame.
                 if self._transport.can_write_eof():
-                    self._transport.write_eof()
+                    with suppress(OSError):  # The peer may have gone already.
+                        self._transport.write_eof()
                 else:
                     self._transport.close()
 

@@ -28,11 +28,9 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         _band(
             canvas,
             f"{marks}  {title}  {marks}",
-            f"Between {fighters}, for a pot of {game.pot}",
+            f"Between {fighters}, for a pot of {scene.pot}",
             "alarm",
         )
-        if racing and me is not None and me not in game.at_war:
-            canvas.centre(2, "You sit this one out", "dim")
     elif racing and catches:
         caught = next((c for c in catches if me in (c.seat, c.by)), catches[0])
         role = "lit" if caught.by == me else "alarm" if caught.seat == me else "strong"
@@ -54,7 +52,7 @@ def _band(canvas: Canvas, title: str, detail: str, role: str) -> None:
 
 def _last_round(scene: Scene, settled: events.RoundOver) -> list[Span]:
     role = "gold" if scene.seat in settled.winners else "strong"
-    what = f"{words.war(settled.depth)} won" if settled.depth else f"Round {settled.round}"
+    what = words.war(settled.depth) if settled.depth else f"Round {settled.round}"
     spans = [(f"{what}: ", "dim"), (words.takes(scene.game, settled, scene.seat), role)]
     if best := words.face_up(settled.table[settled.winners[0]]):
         spans += [(" with ", role), (f" {cards.label(best)} ", cards.ink(best))]

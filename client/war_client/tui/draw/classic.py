@@ -25,7 +25,6 @@ class _Spot:
 
 
 def draw(canvas: Canvas, scene: Scene) -> None:
-    banner.draw(canvas.part(0, 0, height=banner.HEIGHT), scene)
     area, players = canvas.part(0, banner.HEIGHT), len(scene.game.players)
     size, width, height = next(
         (fit for fit in _LAYOUTS if area.holds(*fit[1:]) >= players), _LAYOUTS[-1]
@@ -33,6 +32,10 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     seats = scene.seats(area.holds(width, height))
     rows = -(-len(seats) // (area.width // width))
     width = min(_WIDEST_SEAT, area.width // -(-len(seats) // rows))
+    # On a tall screen the banner stays near the cards that it speaks of.
+    canvas = canvas.middle(canvas.width, banner.HEIGHT + rows * (height + 1) + 3)
+    banner.draw(canvas.part(0, 0, height=banner.HEIGHT), scene)
+    area = canvas.part(0, banner.HEIGHT)
     draw_seat = {cards.SMALL: _draw_beside, cards.TINY: _draw_line}.get(size, _draw_upright)
     revealing = _is_revealing(scene)
     for seat, place in zip(seats, area.grid(len(seats), width, height, gap=1), strict=False):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from war_client import words
 from war_client.tui.draw.canvas import Canvas, fit
 from war_client.tui.draw.scene import Scene
@@ -34,16 +36,19 @@ def draw(canvas: Canvas, scene: Scene, result: Result) -> None:
     most = max([1, *(count for sample in result.history for count in sample)])
     for index, seat in enumerate(seats):
         place = area.part(
-            index // rows * width + 1, index % rows * height, width - 2, height - (height > 2)
+            index // rows * width + 1,
+            index % rows * height + (height > 2),
+            width - 2,
+            height - (height > 2),
         )
         _draw_standing(place, scene, result, seat, most)
     canvas.centre(
-        2, f"Place, {words.score_unit(game)}s, and cards held from the deal to the end", "dim"
+        2, f"Final {words.score_unit(game)}s, and each pile from the deal to the end", "dim"
     )
 
 
 def _draw_standing(canvas: Canvas, scene: Scene, result: Result, seat: int, most: int) -> None:
-    name_width = min(20, max(9, canvas.width // 3))
+    name_width = min(max(9, canvas.width // 3), 6 + max(5, *map(cell_len, scene.game.names)))
     name, role = scene.label(seat, name_width)
     place = f"{'★' if seat in result.winners else ' '}{result.places[seat]:>2} "
     digits = len(str(max(scene.game.scores)))

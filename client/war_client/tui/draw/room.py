@@ -28,6 +28,8 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         result.draw(main, scene, view.result)
     else:
         (speed if view.rules.mode == "speed" else classic).draw(main, scene)
+    if scene.talking:
+        news_height = max(news_height, min(len(view.chat) + 1, canvas.height // 2))
     _draw_news(canvas.part(0, canvas.height - 1 - news_height, height=news_height), scene)
     draw_keys(canvas.part(0, canvas.height - 1), scene.keys)
 
@@ -56,11 +58,7 @@ def _draw_header(canvas: Canvas, scene: Scene) -> None:
             f"Round {game.round + 1}"
             + (f" of {limit}" if (limit := view.limits.round_limit) else "")
         ]
-        facts.append(
-            f"Pot {game.pot}"
-            if game.at_war or view.rules.mode == "speed"
-            else f"Pot {sum(map(len, game.lanes))}"
-        )
+        facts.append(f"Pot {scene.pot}")
         if scene.time_left_ms is not None:
             facts.append("{}:{:02} left".format(*divmod(-(-scene.time_left_ms // 1000), 60)))
         status = "  ".join(facts)
@@ -73,7 +71,9 @@ def _draw_header(canvas: Canvas, scene: Scene) -> None:
 
 
 def _draw_news(canvas: Canvas, scene: Scene) -> None:
-    news = list(scene.stage.news)[-canvas.height :]
+    canvas.fill("text")
+    said = [Line(f"{line.name} says: {line.text}", "strong") for line in scene.view.chat]
+    news = (said if scene.talking else scene.stage.news(scene.now_ms))[-canvas.height :]
     if scene.trouble:
         news.append(Line(f"Reconnecting… {scene.trouble}", "alarm"))
     elif notice := scene.stage.notice(scene.now_ms):

@@ -23,6 +23,7 @@ class Scene:
     pings: dict[str, int]
     flips_in_flight: int
     next_key: str
+    talking: bool
     starts_in_ms: int
     time_left_ms: int | None
 
@@ -30,6 +31,12 @@ class Scene:
     def game(self) -> Game:
         assert self.view.game
         return self.view.game
+
+    @property
+    def pot(self) -> int:
+        """In classic mode a flipped card is as good as in the pot; in a lane it may wait a while."""
+        flipped = sum(map(len, self.game.lanes)) if self.view.rules.mode == "classic" else 0
+        return self.game.pot + flipped
 
     def progress(self, since_ms: int, duration_ms: int) -> float:
         """How far an animation has come, from 0 to 1."""
@@ -74,7 +81,7 @@ class Scene:
         filled = min(length, -int(-length * game.counts[seat] // full))
         role = "dim" if self.is_sidelined(seat) else "gold" if seat == self.seat else "good"
         return [
-            ("█" * filled, role),
-            ("░" * (length - filled), "dim"),
+            ("▄" * filled, role),
+            ("▁" * (length - filled), "dim"),
             (figure, "dim" if role == "dim" else "strong"),
         ]

@@ -29,18 +29,23 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         return
     players = len(scene.game.players)
     banner.draw(canvas.part(0, 0, height=banner.HEIGHT), scene)
-    pad_height = 3 if canvas.height - banner.HEIGHT - 3 >= players else 1
-    top = banner.HEIGHT - (pad_height == 1)
-    area = canvas.part(0, top, height=canvas.height - top - pad_height)
+    # The keys get a box around them only if that costs the cards nothing.
+    tight, roomy = (_lanes_area(canvas, pad_height) for pad_height in (1, 3))
     size, width = next(
-        (f for f in _LAYOUTS if area.holds(f[1], f[0].height) >= players), _LAYOUTS[-1]
+        (f for f in _LAYOUTS if tight.holds(f[1], f[0].height) >= players), _LAYOUTS[-1]
     )
+    area, pad_height = (roomy, 3) if roomy.holds(width, size.height) >= players else (tight, 1)
     seats = scene.seats(area.holds(width, size.height))
     columns = -(-len(seats) // (area.height // size.height))
     width = min(area.width // columns, width + 16)
     for seat, place in zip(seats, area.grid(len(seats), width, size.height, gap=1), strict=False):
         (_draw_line if size is cards.TINY else _draw_lane)(place, scene, seat, size)
     _draw_pads(canvas.part(0, canvas.height - pad_height), scene)
+
+
+def _lanes_area(canvas: Canvas, pad_height: int) -> Canvas:
+    top = banner.HEIGHT - (pad_height == 1)
+    return canvas.part(0, top, height=canvas.height - top - pad_height)
 
 
 def _draw_countdown(canvas: Canvas, scene: Scene) -> None:
@@ -70,16 +75,21 @@ def _draw_countdown(canvas: Canvas, scene: Scene) -> None:
 
 
 def _draw_pads(canvas: Canvas, scene: Scene) -> None:
-    if scene.seat is None or scene.is_out(scene.seat):
-        canvas.centre(
-            canvas.height // 2, "You are watching." if scene.seat is None else "You are out.", "dim"
+    if scene.seat is None or scene.is_sidelined(scene.seat):
+        why = (
+            "watching"
+            if scene.seat is None
+            else "out"
+            if scene.is_out(scene.seat)
+            else "not in this war"
         )
+        canvas.centre(canvas.height // 2, f"You are {why}.", "dim")
         return
     for x, (side, letter, arrow) in zip(
-        (canvas.width // 2 - 16, canvas.width // 2 + 1), _PADS, strict=True
+        (canvas.width // 2 - 17, canvas.width // 2 + 1), _PADS, strict=True
     ):
         is_next = (scene.next_key or "left") == side
-        text = (f"▶ {letter} or {arrow} ◀" if is_next else f"{letter} or {arrow}").center(13)
+        text = f"{'NEXT: ' * is_next}{letter} or {arrow}".center(14)
         role = "lit" if is_next else "dim"
         if canvas.height >= 3:
             cards.box(canvas, x, [text], role, role, double=is_next)
@@ -101,7 +111,7 @@ def _draw_lane(canvas: Canvas, scene: Scene, seat: int, size: cards.Size) -> Non
     _draw_queue(
         canvas.part(side_width + size.width + 3, 0), scene, seat, size, CATCH_LEAD, size.width
     )
-    right.spans(0, 0, _meter(scene, seat, 2))
+    right.spans(0, 0, _meter(scene, seat, 2 if right.width > 4 * CATCH_LEAD else 1))
     right.put(0, 1, _lead_in_words(scene, seat), "text")
     right.put(0, 2, _figures(scene, seat, wide=True), "dim")
 
@@ -109,7 +119,7 @@ def _draw_lane(canvas: Canvas, scene: Scene, seat: int, size: cards.Size) -> Non
 def _draw_line(canvas: Canvas, scene: Scene, seat: int, size: cards.Size) -> None:
     wide = canvas.width >= _NARROW
     status, status_role = _status(scene, seat)
-    name_width = canvas.width - (62 if canvas.width >= 72 else 50 if wide else 33)
+    name_width = canvas.width - (63 if canvas.width >= 72 else 51 if wide else 34)
     name, role = scene.label(seat, name_width)
     x = canvas.spans(1, 0, [(fit(name, name_width), role), (" " * wide, role)])
     x = (
@@ -194,7 +204,7 @@ def _status(scene: Scene, seat: int) -> Span:
         return "★ CATCH! ", "lit"
     if scene.is_out(seat):
         return "out", "dim"
-    return "at war" if seat in scene.game.at_war else scene.absence(seat), "bad"
+    return scene.absence(seat), "bad"
 
 
 def _figures(scene: Scene, seat: int, wide: bool) -> str:

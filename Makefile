@@ -1,0 +1,38 @@
+# Needs only Python 3.11 or later. If uv is not installed, a private copy goes into .tools.
+PYTHON ?= python3
+UV := $(if $(shell command -v uv),uv,.tools/bin/uv)
+GET_UV := $(filter .tools/%,$(UV))
+RUN := $(UV) run --frozen
+NODE_MODULES := $(if $(shell command -v npm),node_modules)
+
+.PHONY: play test lint bench screenshots
+
+play: $(GET_UV)
+	@$(RUN) --no-dev war host $(ARGS)
+
+test: $(GET_UV) $(NODE_MODULES)
+	$(RUN) pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: $(GET_UV) node_modules
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+	npm run --silent check
+
+bench: $(GET_UV) bench/colyseus/node_modules
+	@$(RUN) python -m bench.compare $(ARGS)
+
+screenshots: $(GET_UV)
+	$(RUN) python -m tools.screenshots
+
+# Debian splits venv's installer off into a package that may be missing.
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv \
+		|| $(PYTHON) -m pip install --quiet --upgrade --target .tools uv
+
+node_modules: package-lock.json
+	npm ci --silent && touch $@
+
+bench/colyseus/node_modules: bench/colyseus/package-lock.json
+	@cd bench/colyseus && npm ci --silent --legacy-peer-deps && touch node_modules

@@ -1,0 +1,41 @@
+// Cards as elements.
+
+/** @import { Stack } from "./types.js" */
+import { h } from "./dom.js";
+import * as words from "./words.js";
+
+// The selector asks for the text form; without it, some phones draw suits as emoji.
+/** @type {Record<string, string>} */
+const SUITS = { C: "♣\ufe0e", D: "♦\ufe0e", H: "♥\ufe0e", S: "♠\ufe0e" };
+
+/** @param {string | null} name A card of null lies face down. */
+export function card(name) {
+  const element = h("span", { className: "card back", role: "img", ariaLabel: "a face-down card" });
+  element.dataset.card = String(name);
+  if (name) {
+    const [rank, suit] =
+      name === "JOKER" ? ["JK", "★"] : [name.slice(0, -1), SUITS[name.slice(-1)]];
+    element.className = `card ${/[DH]$/.test(name) ? "red" : "black"}`;
+    element.ariaLabel = words.card(name);
+    element.append(h("b", "", rank), h("i", "", suit));
+  }
+  return element;
+}
+
+/**
+ * Make an element hold these cards. Those that are there already stay, so only new ones animate.
+ * @type {(holder: HTMLElement, stack: Stack) => void}
+ */
+export function lay(holder, stack) {
+  const old = /** @type {HTMLElement[]} */ ([...holder.children]);
+  /** @param {number} gone How many have left from the front, as they do from a lane. */
+  const lineUp = (gone) => old.slice(gone).every((e, i) => e.dataset.card === String(stack[i]));
+  let gone = 0;
+  while (!lineUp(gone) || old.length - gone > stack.length) old[gone++].remove();
+  stack.slice(old.length - gone).forEach((name, order) => {
+    const element = card(name);
+    element.style.setProperty("--order", String(Math.min(order, 4)));
+    holder.append(element);
+  });
+  holder.style.setProperty("--cards", String(stack.length));
+}

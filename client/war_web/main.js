@@ -1,0 +1,58 @@
+// Chooses the screen: the front page, an invitation, or a room.
+
+/** @import { Message } from "./types.js" */
+import { h } from "./dom.js";
+import { codeIn, frontPage, invitation } from "./door.js";
+import { seatIn } from "./memory.js";
+import { roomScreen } from "./room.js";
+import { Session } from "./session.js";
+import * as words from "./words.js";
+
+const GONE = ["left", "no_such_room"];
+
+/** @type {(() => void) | undefined} */
+let closeScreen;
+
+/** @type {(screen: { element: HTMLElement, close?: () => void }, room?: string) => void} */
+function present({ element, close }, room) {
+  closeScreen?.();
+  closeScreen = close;
+  history.replaceState(null, "", room ?? ".");
+  document.getElementById("app")?.replaceChildren(element);
+}
+
+/** @type {(room: string | undefined, code?: string, problem?: string) => void} */
+function showDoor(room, code = "", problem = "") {
+  if (room) present({ element: invitation(room, code, problem, enter) }, room);
+  else present(frontPage(problem, enter));
+}
+
+/** @type {(hello: Message, ...then: Message[]) => void} */
+function enter(hello, ...then) {
+  present(
+    { element: h("p", { className: "connecting", role: "status" }, "Connecting…") },
+    hello.room,
+  );
+  /** @type {ReturnType<typeof roomScreen> | undefined} */
+  let screen;
+  const session = new Session(hello, {
+    event(event, before) {
+      if (!screen) {
+        screen = roomScreen(session);
+        present(screen, session.view.room);
+        for (const { type, ...fields } of then) session.send(type, fields);
+      }
+      screen.event(event, before);
+    },
+    changed: () => screen?.changed(),
+    ended(code, message) {
+      const room = GONE.includes(code) ? undefined : (session.view?.room ?? hello.room);
+      showDoor(room, code, words.failure(code, message));
+    },
+  });
+}
+
+const room = codeIn(location.pathname.replace(/.*\//, ""));
+const seat = room && seatIn(room);
+if (seat) enter({ type: "resume", ...seat });
+else showDoor(room);

@@ -1,0 +1,80 @@
+// The result: the standings, each with a chart of that seat's cards over the game.
+
+/** @import { Session } from "./session.js" */
+/** @import { Game, Part, Result } from "./types.js" */
+import { button, h, show } from "./dom.js";
+import * as words from "./words.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @type {(session: Session) => Part} */
+export function resultScreen(session) {
+  const game = /** @type {Game} */ (session.view.game);
+  const result = /** @type {Result} */ (session.view.result);
+  const { seat: me } = session;
+  const { places, history, biggest_war: best } = result;
+  const unit = String(game.scores) === String(game.counts) ? "card" : "point";
+  const most = Math.max(...history.flat());
+  const rows = [...places.keys()]
+    .sort((a, b) => places[a] - places[b])
+    .map((seat) =>
+      h(
+        "li",
+        seat === me ? "mine" : "",
+        h("b", "", result.winners.includes(seat) ? "★" : String(places[seat])),
+        h("bdi", "name", seat === me ? "You" : game.names[seat]),
+        chart(history.map((counts) => counts[seat] / most)),
+        h("span", "", words.count(game.scores[seat], unit)),
+      ),
+    );
+  const [tally, actions] = [h("p"), h("div", "actions")];
+  const biggest =
+    best && `${best.pot} cards to ${words.who(game, best.winners, me)} in round ${best.round}`;
+  const element = h(
+    "div",
+    "screen",
+    h(
+      "div",
+      "scroll",
+      h("h2", "outcome", words.outcome(game, result, me)),
+      h("p", "centred", words.ending(game, result)),
+      h("section", "panel", h("ol", "standings", ...rows)),
+      h(
+        "section",
+        "panel",
+        h("p", "", biggest ? `Biggest war: ${biggest}.` : "There was no war."),
+        tally,
+      ),
+    ),
+    actions,
+  );
+  const update = () => {
+    const winners = session.view.members.filter((m) => m.wins).sort((a, b) => b.wins - a.wins);
+    const wins = winners.map(({ name, wins }) => `${name} (${wins})`).join(", ");
+    show(tally, wins, () => [`Wins in this room: ${wins || "none"}.`]);
+    show(actions, session.isHost, () => [
+      session.isHost
+        ? button("Rematch", () => session.send("start"), "primary")
+        : h("p", "centred", "Waiting for the host to deal again…"),
+    ]);
+  };
+  return { element, update };
+}
+
+/** @param {number[]} shares From 0 to 1, from the deal to the end. */
+function chart(shares) {
+  const [svg, area] = [
+    document.createElementNS(SVG, "svg"),
+    document.createElementNS(SVG, "polygon"),
+  ];
+  const last = shares.length - 1;
+  svg.setAttribute("viewBox", `0 0 ${last} 1`);
+  svg.setAttribute("preserveAspectRatio", "none");
+  svg.setAttribute("aria-hidden", "true");
+  area.setAttribute(
+    "points",
+    `0,1 ${shares.map((share, x) => `${x},${1 - share}`).join(" ")} ${last},1`,
+  );
+  svg.append(area);
+  return svg;
+}

@@ -1,0 +1,124 @@
+// The two sheets that slide over a room: its menu and its chat.
+
+/** @import { Session } from "./session.js" */
+/** @import { Part } from "./types.js" */
+import { button, h, show } from "./dom.js";
+import { invitePanel, playersPanel } from "./lobby.js";
+import { rulesPanel } from "./rules.js";
+import { isMuted, setMuted } from "./sound.js";
+import { CATCH_LEAD } from "./speed.js";
+
+const MAX_CHAT_LENGTH = 200;
+const HOW_TO_PLAY = [
+  "Each round, everyone's top card is compared and the highest takes them all. Aces are high.",
+  "When the highest cards tie, only those players go to war. Its winner takes the whole pot.",
+  `In Speed War nobody waits. Get ${CATCH_LEAD} cards ahead of someone to steal a card.`,
+  "On a keyboard, Space flips. In Speed War, press F and J in turn.",
+];
+
+/** @typedef {Part & { element: HTMLDialogElement }} Sheet */
+
+/** @type {(title: string, ...content: HTMLElement[]) => HTMLDialogElement} */
+function sheet(title, ...content) {
+  const top = h(
+    "header",
+    "",
+    h("h2", "", title),
+    button("Close", () => dialog.close()),
+  );
+  /** @type {HTMLDialogElement} */
+  const dialog = h("dialog", { ariaLabel: title }, top, ...content);
+  dialog.addEventListener("click", (click) => click.target === dialog && dialog.close());
+  return dialog;
+}
+
+/** @type {(session: Session) => Sheet} */
+export function menuSheet(session) {
+  const parts = [playersPanel(session), rulesPanel(session)];
+  const [switches, invite] = [h("section", "panel chips"), h("div")];
+  const help = h(
+    "section",
+    "panel",
+    h("h2", "", "How to play"),
+    ...HOW_TO_PLAY.map((line) => h("p", "", line)),
+  );
+  const element = sheet(
+    "Menu",
+    h("div", "scroll", switches, ...parts.map((p) => p.element), invite, help),
+  );
+  const update = () => {
+    for (const part of parts) part.update();
+    show(invite, session.invite, () => [invitePanel(session)]);
+    const offered = offers(session, element).filter(([applies]) => applies);
+    show(
+      switches,
+      offered.map(([, label]) => label),
+      () => offered.map(([, label, act]) => button(label, act)),
+    );
+  };
+  return { element, update };
+}
+
+/** @type {(session: Session, menu: HTMLDialogElement) => [unknown, string, () => unknown][]} */
+function offers(session, menu) {
+  const { view, me, isHost } = session;
+  const [playing, classic] = [view.phase === "playing", view.rules.mode === "classic"];
+  const [seated, paused] = [playing && session.seat >= 0, view.game?.paused === "host"];
+  /** @type {(command: string, on: boolean) => () => void} */
+  const turn = (command, on) => () => {
+    session.send(command, { on });
+    if (playing) menu.close();
+  };
+  return [
+    [true, isMuted() ? "Turn sound on" : "Mute", () => setMuted(!isMuted())],
+    [
+      classic && !me?.watching,
+      me?.auto ? "Stop auto-flip" : "Auto-flip",
+      turn("auto_flip", !me?.auto),
+    ],
+    [!seated, me?.watching ? "Play next game" : "Only watch", turn("watch", !me?.watching)],
+    [isHost && playing, paused ? "Resume" : "Pause", turn("pause", !paused)],
+    [isHost && playing && classic, "Skip to the end", turn("finish", true)],
+    [isHost, view.locked ? "Unlock the room" : "Lock the room", turn("lock", !view.locked)],
+    [isHost, view.public ? "Make it private" : "Make it public", turn("publish", !view.public)],
+    [
+      true,
+      "Leave",
+      () => (!seated || confirm("Leave for good? A bot takes your cards.")) && session.leave(),
+    ],
+  ];
+}
+
+/** @type {(session: Session) => Sheet} */
+export function chatSheet(session) {
+  const lines = h("ul", "scroll chat");
+  const input = h("input", {
+    maxLength: MAX_CHAT_LENGTH,
+    ariaLabel: "Message",
+    autofocus: true,
+    enterKeyHint: "send",
+  });
+  const onsubmit = () => {
+    if (input.value.trim()) session.send("chat", { text: input.value });
+    return false;
+  };
+  const form = h("form", { className: "row", onsubmit }, input, h("button", "primary", "Send"));
+  let last = session.view.chat.at(-1);
+  const update = () => {
+    const { chat } = session.view;
+    // What was typed stays until the server has taken it.
+    if (
+      chat.at(-1) !== last &&
+      chat.some((l) => l.player === session.player && l.text === input.value.trim())
+    ) {
+      input.value = "";
+    }
+    last = chat.at(-1);
+    show(lines, chat, () =>
+      chat
+        .map(({ name, text }) => h("li", "", h("bdi", "name", name), " ", h("bdi", "", text)))
+        .reverse(),
+    );
+  };
+  return { element: sheet("Chat", lines, form), update };
+}

@@ -1,0 +1,52 @@
+// Short tones, made on the spot so that there is nothing to download.
+
+import { recall, remember } from "./memory.js";
+
+const NOTE_S = 0.09;
+const TUNES = {
+  flip: [330],
+  take: [523, 784],
+  war: [196, 196, 147],
+  caught: [311, 233],
+  win: [523, 659, 784, 1047],
+};
+
+/** @type {AudioContext | undefined} */
+let audio;
+let muted = Boolean(recall("muted"));
+let busyUntil = 0;
+
+// A browser lets sound start only from a tap or a key.
+for (const gesture of ["pointerup", "keydown"]) {
+  addEventListener(gesture, () => {
+    audio ??= new AudioContext();
+    audio.resume();
+  });
+}
+
+export const isMuted = () => muted;
+
+/** @param {boolean} on */
+export function setMuted(on) {
+  muted = on;
+  remember("muted", on);
+}
+
+/** @param {keyof typeof TUNES} tune */
+export function play(tune) {
+  if (muted || audio?.state !== "running") return;
+  if (tune === "flip" && audio.currentTime < busyUntil) return;
+  for (const [index, frequency] of TUNES[tune].entries()) {
+    const start = audio.currentTime + index * NOTE_S;
+    const [tone, volume] = [
+      new OscillatorNode(audio, { type: "triangle", frequency }),
+      new GainNode(audio),
+    ];
+    busyUntil = start + NOTE_S;
+    volume.gain.setValueAtTime(0.15, start);
+    volume.gain.exponentialRampToValueAtTime(0.001, start + 2 * NOTE_S);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(start);
+    tone.stop(start + 2 * NOTE_S);
+  }
+}

@@ -1,0 +1,138 @@
+// The Speed War table: a lane for each seat, and two thumb pads.
+
+/** @import { Session } from "./session.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Game, Part } from "./types.js" */
+import { banner } from "./banner.js";
+import { lay } from "./cards.js";
+import { fitChildren, h, setClasses, setText } from "./dom.js";
+import { seatParts } from "./seat.js";
+import * as words from "./words.js";
+
+export const CATCH_LEAD = 4; // Only for drawing: the server decides who is caught.
+/** @type {[string, number, number, number][]} A style, the most players for it, and a lane's size. */
+const LAYOUTS = [
+  ["roomy", 3, 21, 9.2],
+  ["plain", 8, 21, 4.2],
+  ["crowded", 32, 13, 1.9],
+];
+/** @type {Record<string, number>} */
+const KEYS = { f: 0, arrowleft: 0, j: 1, arrowright: 1 };
+
+/** @type {(session: Session, stage: Stage) => Part & { press: (key: string) => boolean }} */
+export function speedTable(session, stage) {
+  const { players } = /** @type {Game} */ (session.view.game);
+  const order = [...players.keys()].sort((a, b) => +(b === session.seat) - +(a === session.seat));
+  const rows = order.map((seat) => lane(session, stage, seat));
+  const [layout, , widthEm, heightEm] =
+    LAYOUTS.find(([, most]) => players.length <= most) ?? LAYOUTS[0];
+  const lanes = h("div", `lanes ${layout}`, ...rows.map((row) => row.element));
+  fitChildren(lanes, widthEm, heightEm, 26);
+  const top = banner(session, stage);
+  const seconds = h("strong");
+  const countdown = h(
+    "div",
+    "countdown",
+    seconds,
+    h("p", "", "Tap left, right, left, right… as fast as you can!"),
+    h("p", "", `Get ${CATCH_LEAD} cards ahead of someone to catch them and steal a card.`),
+  );
+  let lastSide = -1;
+  /** @param {number} side The two count only in turn, as they do in a terminal. */
+  const tap = (side) => {
+    if (side === lastSide) return;
+    lastSide = side;
+    session.flip();
+    update();
+  };
+  const pads = ["Left", "Right"].map((label, side) =>
+    h(
+      "button",
+      {
+        className: `pad ${label.toLowerCase()}`,
+        hidden: session.seat < 0,
+        onpointerdown: () => tap(side),
+        onclick: (click) => click.detail || tap(side), // A screen reader's click has no pointer.
+        oncontextmenu: () => false,
+      },
+      label,
+      h("kbd", "", "FJ"[side]),
+    ),
+  );
+  const update = () => {
+    for (const part of [top, ...rows]) part.update();
+    countdown.hidden = !session.startsInMs;
+    setText(seconds, String(Math.ceil(session.startsInMs / 1000)));
+    for (const [side, pad] of pads.entries()) {
+      setClasses(pad, { next: side === (lastSide === 0 ? 1 : 0), stuck: !session.canFlip });
+    }
+  };
+  /** @param {string} key */
+  const press = (key) => {
+    if (key in KEYS) tap(KEYS[key]);
+    return key in KEYS;
+  };
+  const element = h("div", "table speed", top.element, lanes, countdown, ...pads);
+  // Safari zooms on a double tap whatever the style sheet says.
+  element.addEventListener("touchend", (touch) => touch.cancelable && touch.preventDefault());
+  return { element, update, press };
+}
+
+/** @type {(session: Session, stage: Stage, seat: number) => Part} */
+function lane(session, stage, seat) {
+  const [element, played, queue] = [h("div", "lane"), h("span", "played"), h("span", "queue")];
+  const [meter, figures] = [h("span", "meter"), h("span", "figures")];
+  const parts = seatParts(session, seat, element);
+  element.append(
+    parts.name,
+    h("span", "holding", parts.share, parts.count),
+    played,
+    queue,
+    meter,
+    figures,
+  );
+  const update = () => {
+    const game = /** @type {Game} */ (session.view.game);
+    const trouble = parts.update();
+    const settled = game.at_war.length ? null : stage.lastRound;
+    const last = words.faceUp((settled ?? game).table[seat]);
+    lay(played, last ? [last] : []);
+    // A tap shows at once, face down, until the server says which card it was.
+    const pending = Array(seat === session.seat ? session.flipsInFlight : 0).fill(null);
+    lay(queue, [...game.lanes[seat], ...pending].slice(-CATCH_LEAD));
+    const lead = leadOf(game, seat);
+    const caught = stage.catches.some((c) => c.seat === seat);
+    const catcher = stage.catches.some((c) => c.by === seat);
+    const gap = lead ? `${Math.abs(lead)} ${lead > 0 ? "ahead" : "behind"}` : "level";
+    meter.style.setProperty("--lead", String(Math.abs(lead) / CATCH_LEAD));
+    setText(meter, caught ? "Caught!" : catcher ? "★ Catch!" : trouble || gap);
+    setClasses(element, {
+      caught,
+      catcher,
+      behind: lead < 0,
+      won: settled?.winners.includes(seat),
+    });
+    const ping = session.pings[game.players[seat]];
+    setText(
+      figures,
+      `${stage.flipsPerSecond(seat).toFixed(1)}/s${ping == null ? "" : ` · ${ping} ms`}`,
+    );
+  };
+  return { element, update };
+}
+
+/**
+ * How far the seat is behind the fastest (negative), or failing that ahead of the slowest.
+ * @type {(game: Game, seat: number) => number}
+ */
+function leadOf({ lanes, counts, at_war }, seat) {
+  const racing = at_war.length ? at_war : [...counts.keys()];
+  const catchable = racing.filter((other) => counts[other] > lanes[other].length);
+  const own = lanes[seat].length;
+  const behind = Math.max(0, ...racing.map((other) => lanes[other].length - own));
+  const ahead = Math.max(0, ...catchable.map((other) => own - lanes[other].length));
+  if (!racing.includes(seat)) return 0;
+  return catchable.includes(seat) && behind >= ahead
+    ? -Math.min(behind, CATCH_LEAD)
+    : Math.min(ahead, CATCH_LEAD);
+}

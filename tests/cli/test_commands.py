@@ -1,0 +1,122 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.processes import war
+from war_cli.lan import guest_hosts
+from war_cli.main import main
+from war_cli.options import rule_flags
+from war_protocol.presets import PRESETS
+from war_protocol.rules import Rules
+
+
+@pytest.fixture
+def call(monkeypatch, capsys):
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["war", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return call
+
+
+def test_simulate_replays_a_deal(call):
+    deal = "kh 2c 3c 4c 9c / KC, 5♦ 6D 7D TD"
+    status, out, _ = call("simulate", "--deal", deal, "--pickup", "seat_order", "--json")
+    assert status == 0
+    assert json.loads(out) == {
+        "games": 1,
+        "rounds": {"mean": 1, "median": 1, "p99": 1, "max": 1},
+        "wars_mean": 1,
+        "cards_laid_mean": 10,
+        "wins": [0, 1],
+        "shared": 0,
+        "reasons": {"all_cards": 1},
+    }
+
+
+def test_simulate_is_repeatable_and_speaks_to_people(call):
+    first, second = (
+        call("simulate", "--games", "20", "--seed", "1", "--players", "9") for _ in "12"
+    )
+    assert first == second
+    assert all(
+        word in first[1]
+        for word in ("20 games of 9 players", "rounds  games", "Minutes", "time limit")
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "simulate --face-down 4", "simulate --players 1", "simulate --deal AS", "simulate --deal AS/XX",
+        "simulate --speed", "simulate --pickup sideways", "host --bots 3 --max-players 3",
+        "host --name=", "join KQTZB", "join", "serve --port 70000", "serve --public-url example.com",
+        "serve --trusted-proxy nginx", "serve --cert /no/such/file", "serve --max-rooms 0", "dance", "",
+    ],
+)  # fmt: skip
+def test_a_wrong_call_exits_with_2_and_one_line(call, arguments):
+    status, _, err = call(*arguments.split())
+    assert (status, len(err.splitlines())) == (2, 1)
+
+
+@pytest.mark.parametrize("command", ["serve", "host"])
+def test_c2_a_port_that_was_asked_for_and_is_busy_gets_one_helpful_line(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = war(command, "--port", str(port))
+    assert (result.returncode, result.stderr) == (
+        1,
+        f"Port {port} is in use; choose another with --port.\n",
+    )
+
+
+def test_server_options_are_variables_too(call, monkeypatch):
+    _, out, _ = call("serve", "--help")
+    flags = [line.split()[0] for line in out.splitlines() if line.startswith("  --")]
+    assert len(flags) > 20
+    assert all(f"WAR_{flag[2:].upper().replace('-', '_')}" in out for flag in flags)
+    monkeypatch.setenv("WAR_MAX_ROOMS", "many")
+    assert "WAR_MAX_ROOMS" in call("serve")[2]
+
+
+def test_rule_flags_take_what_people_type():
+    assert rule_flags(
+        short_war="Last-Card", round_limit="1,000", flip_timeout_s="none", speed=True
+    ) == Rules(mode="speed", round_limit=1000, flip_timeout_s=None)
+    assert rule_flags(preset="little-kids") == PRESETS["Little kids"]
+    assert rule_flags(preset="party", jokers=True).jokers
+
+
+def test_version_and_completion(call, monkeypatch):
+    assert call("--version")[1].startswith("war 1.")
+    for name, value in {
+        "_WAR_COMPLETE": "complete_bash",
+        "COMP_WORDS": "war ho",
+        "COMP_CWORD": "1",
+    }.items():
+        monkeypatch.setenv(name, value)
+    assert call()[1] == "host\n"
+
+
+def test_help_imports_neither_textual_nor_websockets():
+    command = [sys.executable, "-X", "importtime", "-m", "war_cli", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "typer" in result.stderr
+    assert "textual" not in result.stderr
+    assert "websockets" not in result.stderr
+
+
+def test_c2_the_invite_has_the_lan_address_first_and_offers_the_others():
+    found = [
+        ("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("tun0", "10.8.0.2"), ("wlan0", "fe80::1"),
+        ("wlan0", "10.0.0.7"), ("wlan0", "2001:db8::7"),
+    ]  # fmt: skip
+    assert guest_hosts("::", found) == ["10.0.0.7", "10.8.0.2", "[2001:db8::7]", "172.17.0.1"]
+    assert guest_hosts("0.0.0.0", found) == ["10.0.0.7", "10.8.0.2", "172.17.0.1"]
+    assert guest_hosts("10.8.0.2", found) == ["10.8.0.2"]
+    assert guest_hosts("0.0.0.0", found[:1]) == guest_hosts("127.0.0.1", found) == []

@@ -1,0 +1,100 @@
+"""`war host` and `war join` in plain mode, as separate processes."""
+
+import asyncio
+import socket
+from contextlib import suppress
+
+import war_client
+from tests.support.live import flip_to_the_end, round_trip
+from tests.support.processes import running
+from war_protocol import commands
+from war_protocol.rules import Rules
+
+INVITE = r"Invite: (\S+)"
+
+
+async def test_a_host_and_two_guests_finish_a_game_and_exit_with_0():
+    async with running("host", "--name", "Ann", "--auto", "--start-at", 3, "--port", 0) as host:
+        invite = (await host.read_until(INVITE))[1]
+        async with (
+            running("join", invite, "--name", "[b]Bo", "--auto") as bo,
+            running("join", invite.lower() + ".", "--name", "小明", "--auto") as cy,
+        ):
+            assert await asyncio.gather(host.finish(), bo.finish(), cy.finish()) == [0, 0, 0]
+    for output in (host.output, bo.output, cy.output):
+        assert "One player holds every card." in output
+        assert ": [b]Bo, " in output
+        assert ": 小明, " in output
+    assert "Only this computer can join" in host.output
+
+
+async def test_c2_the_default_port_moves_if_it_is_busy():
+    with socket.socket() as taken:
+        with suppress(OSError):  # Busy already is as good.
+            taken.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+            taken.bind(("127.0.0.1", 8765))
+            taken.listen()
+        async with running("host") as host:
+            assert ":8765/" not in (await host.read_until(INVITE))[1]
+
+
+async def test_c8_a_host_at_the_prompt_sees_who_arrives_and_can_do_it_all(server):
+    async with running(
+        "host", "--server", server.url, "--public", "--name", "Ann", typing=True
+    ) as host:
+        room = (await host.read_until(INVITE))[1][-5:]
+        host.type("se")
+        bo = await server.join(room, "Bo")
+        await host.read_until("Bo joined")
+        host.type("t round limit 1\nset face-down 9\nbot fast\n")
+        await host.read_until("Ace Bot joined")
+        host.type("kick ace bot\nlock\nsay hello\ndance\n")
+        await bo.wait_until(lambda: bo.view.chat)
+        assert (bo.view.rules.round_limit, bo.view.locked, len(bo.view.members)) == (1, True, 2)
+        async with running("rooms", server.url) as rooms:
+            await rooms.read_until("No public rooms")
+        host.type("unlock\nstart\n")
+        await host.read_until("Press Enter to flip")
+        async with running("rooms", server.url) as rooms:
+            await rooms.read_until(f"{server.url}/{room}  classic   2/32  playing  Ann")
+        server.stack(room, ["AS"], ["2H"])
+        host.type("\n")
+        await flip_to_the_end(bo)
+        await host.read_until("You: ace of spades. Bo: 2 of hearts. You take 2 cards.")
+        await host.read_until("Wins in this room: Ann .1.")
+        host.type("quit\n")
+        assert await host.finish() == 0
+    assert "face_down must be a whole number from 0 to 3" in host.output
+    assert "not a command" in host.output
+
+
+async def test_speed_mode_takes_the_two_keys_in_turn(server):
+    ann = await server.create(rules=Rules(mode="speed"))
+    async with running("join", ann.invite, "--name", "Bo", typing=True) as bo:
+        await ann.wait_until(lambda: len(ann.view.members) == 2)
+        ann.send(commands.Start())
+        await round_trip(ann)
+        await bo.read_until("Go!")
+        bo.type("ffffjjjj\nF\nwho\n")
+        await bo.read_until("Here:")
+        await ann.wait_until(lambda: len(ann.view.game.lanes[1]) == 3)
+        bo.type("\x1b[C")
+        await bo.read_until("You catch Ann!")
+
+
+async def test_quitting_warns_and_hosting_again_continues_under_the_same_invite(server):
+    async with running("host", "--name", "Ann", "--start-at", 2, typing=True) as host:
+        invite = (await host.read_until(INVITE))[1]
+        server.clients.append(bo := await war_client.join(invite, "Bo"))
+        await host.read_until("dealt")
+        host.type("quit\n")
+        await host.read_until("stops for everyone")
+        host.type("quit\n")
+        assert await host.finish() == 0
+    await bo.wait_until(lambda: bo.status == "reconnecting")
+    async with running("host", "--port", 0) as host:
+        await host.read_until("saved and unfinished.*--continue")
+    async with running("host", "--continue", "--auto") as host:
+        assert (await host.read_until(INVITE))[1] == invite
+        await flip_to_the_end(bo)
+        assert await host.finish() == 0

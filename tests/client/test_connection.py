@@ -1,0 +1,141 @@
+import asyncio
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+from websockets.asyncio.server import serve
+
+import war_client
+from tests.support.live import flip_to_the_end, until
+from tests.support.processes import running
+from war_client import Failure
+from war_client.dial import redial
+from war_protocol import commands
+from war_protocol.rules import Rules
+
+
+async def failure_of(attempt):
+    with pytest.raises(Failure) as caught:
+        await attempt
+    return caught.value
+
+
+async def test_c1_a_proxy_in_the_environment_sees_nothing_of_a_local_game(server, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        proxy.setblocking(False)
+        for name in ("http_proxy", "https_proxy", "ws_proxy", "all_proxy"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.delenv("no_proxy", raising=False)
+        host = await server.create()
+        async with await war_client.join(f"localhost:{server.port} {host.view.room}", "Bo"):
+            pass
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
+
+
+async def test_each_failure_has_its_own_sentence_and_next_step(server):
+    host = await server.create(rules=Rules(max_players=2))
+    room = host.view.room
+    failures = [
+        await failure_of(server.join("BBBBB", "Bo")),
+        await failure_of(server.join(room, "ann")),
+    ]
+    await server.join(room, "Bo")
+    failures.append(await failure_of(server.join(room, "Cy")))
+    host.send(commands.Lock(True))
+    await host.wait_until(lambda: host.view.locked)
+    failures.append(await failure_of(server.join(room, "Cy")))
+    await server.stop()
+    failures.append(await failure_of(server.join(room, "Cy")))
+    codes = ["no_such_room", "name_taken", "room_full", "room_locked", "unreachable"]
+    assert [failure.code for failure in failures] == codes
+    assert all("; " in failure.message for failure in failures)
+    assert "firewall" in failures[-1].message
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [(426, "too_old"), (502, "restarting"), (404, "not_war")]
+)
+async def test_a_refused_handshake_is_explained(status, code):
+    async with serve(
+        None, "127.0.0.1", 0, process_request=lambda c, _: c.respond(status, "")
+    ) as other:
+        address = f"http://127.0.0.1:{other.sockets[0].getsockname()[1]}"
+        assert (await failure_of(war_client.create(address, "Ann"))).code == code
+
+
+@pytest.mark.parametrize("answer", [b"\xc1", "text", b"\x91\x81\xa4type\xa6joined"])
+async def test_a_server_that_talks_nonsense_is_explained(answer):
+    async def babble(link):
+        await link.send(answer)
+        await link.wait_closed()
+
+    async with serve(babble, "127.0.0.1", 0) as other:
+        address = f"http://127.0.0.1:{other.sockets[0].getsockname()[1]}"
+        assert (await failure_of(war_client.create(address, "Ann"))).code == "not_war"
+        assert (await failure_of(war_client.list_rooms(address))).code == "not_war"
+
+
+async def test_clients_come_back_after_a_restart_and_finish(server):
+    ann, bo = await server.table(2, Rules(round_limit=5))
+    await server.stop()
+    await ann.wait_until(lambda: ann.status == "reconnecting")
+    assert ann.session.trouble == "The server is restarting."
+    await server.start()
+    results = await asyncio.gather(flip_to_the_end(ann), flip_to_the_end(bo))
+    assert results[0] == results[1]
+
+
+async def test_s8_a_silent_link_is_replaced(server):
+    ann, bo = await server.table(2)
+    old = server.hub.rooms.venues[ann.view.room].peers[ann.player]
+    old.link._transport.pause_reading()
+    for _ in range(2):
+        server.skip(4000)
+        await until(lambda: server.pump.now_ms() - bo.session._heard_at_ms < 1000)
+    await until(
+        lambda: server.hub.rooms.venues[ann.view.room].peers.get(ann.player) not in (old, None)
+    )
+    assert await ann.wait_for_turn()
+
+
+async def test_a_dial_that_hangs_does_not_delay_the_next(server, monkeypatch):
+    real_dial, attempts = war_client.dial.dial, []
+
+    async def first_hangs(address):
+        attempts.append(address)
+        return await (asyncio.Future() if len(attempts) == 1 else real_dial(address))
+
+    monkeypatch.setattr("war_client.dial.dial", first_hangs)
+    monkeypatch.setattr("war_client.dial.REDIAL_EVERY_S", 0.01)
+    await (await redial(server.url)).close()
+    assert len(attempts) >= 2
+
+
+async def test_s6_a_replaced_client_stops_and_does_not_fight_back(server):
+    ann = await server.create()
+    async with await war_client.resume(ann.invite, ann.token) as again:
+        assert (await failure_of(ann.wait_for_turn())).code == "replaced"
+        assert again.status == "connected"
+
+
+async def test_quick_match_and_the_list_of_rooms(server):
+    for number in range(25):
+        await server.create(f"Host {number}", public=True)
+    async with await war_client.quick_match(server.url, "Bo") as bo:
+        rooms = await war_client.list_rooms(server.url)
+    assert len(rooms) == 25
+    assert (rooms[0].room, rooms[0].players) == (bo.view.room, 2)
+
+
+async def test_the_example_bot_plays_a_game(server):
+    ann = await server.create(rules=Rules(round_limit=3, face_down=0))
+    example = Path(__file__).parents[2] / "examples" / "bot.py"
+    async with running(example, ann.invite, program=[sys.executable]) as bot:
+        await ann.wait_until(lambda: len(ann.view.members) == 2)
+        ann.send(commands.Start())
+        await flip_to_the_end(ann)
+        assert await bot.finish() == 0
+    assert "after 3 rounds" in bot.output
+    await ann.wait_until(lambda: len(ann.view.members) == 1)

@@ -1,0 +1,100 @@
+import copy
+
+import msgpack
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.scenes import draw
+from tests.support.world import World
+from war_client.plain.narrator import narrate
+from war_client.session import Session
+from war_client.tui.stage import Stage
+from war_protocol import commands, events
+from war_protocol.codec import MSGPACK
+
+
+def seated(guest):
+    session = Session(commands.Join("X", "Ann"))
+    session.opened(0)
+    for message in guest.messages:
+        list(session.receive(message, 0))
+    session.outgoing.clear()
+    return session
+
+
+def test_s8_a_silent_link_is_noticed_and_keys_pressed_meanwhile_are_not_replayed(world):
+    ann, _ = world.game()
+    session = seated(ann)
+    assert session.flip(0)
+    session.tick(9000)
+    assert (session.status, session.wants_link) == ("reconnecting", False)
+    assert not session.flip(9000)
+    assert session.closed(1006, "", 9000) < 2000
+    session.opened(9000)
+    assert session.outgoing == [commands.Resume(ann.view.room, ann.token, id="hello")]
+
+
+@pytest.mark.parametrize(
+    ("code", "retries"), [(1006, True), (1012, True), (1013, True), (4000, False), (4001, False)]
+)
+def test_close_codes_say_whether_to_retry(world, code, retries):
+    assert (seated(world.game()[0]).closed(code, "", 0) is not None) == retries
+
+
+@pytest.mark.parametrize(
+    ("code", "status"), [("bad_token", "ended"), ("server_full", "reconnecting")]
+)
+def test_a_refused_resume_is_final_only_if_the_seat_is_gone(world, code, status):
+    session = seated(world.game()[0])
+    session.closed(1006, "", 0)
+    session.opened(0)
+    list(session.receive(MSGPACK.encode([events.Error(code, "No.")]), 0))
+    assert session.status == status
+
+
+def test_c7_a_held_key_sends_one_flip_a_turn(world):
+    session = seated(world.game()[0])
+    assert sum(session.flip(0) for _ in range(150)) == len(session.outgoing) == 1
+
+
+def recorded(mode):
+    world = World()
+    ann, _ = world.game(bots=1, mode=mode, round_limit=25, flip_timeout_s=1, time_limit_s=600)
+    world.wait(120_000)
+    return [msgpack.unpackb(message) for message in ann.messages]
+
+
+GAMES = [recorded("classic"), recorded("speed")]
+nonsense = st.sampled_from(
+    [None, -1, 0, 31, 999, 2**40, "", "\x1b[2J", "over", "AS", [], [31], [[]], {}]
+)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(GAMES), st.randoms(use_true_random=True), nonsense)
+def test_no_nonsense_from_a_server_can_break_a_screen(game, rng, value):
+    messages = copy.deepcopy(game)
+    spoiled = rng.choice([0, len(messages) - 1, rng.randrange(len(messages))])
+    holder, key = messages, spoiled
+    while isinstance(inner := holder[key], dict | list) and inner and rng.random() < 0.9:
+        holder, key = (
+            inner,
+            rng.choice(list(inner) if isinstance(inner, dict) else range(len(inner))),
+        )
+    holder[key] = value
+    session = Session(commands.Join("X", "Ann"))
+    session.opened(0)
+    before = stage = None
+    for number, message in enumerate(messages[: spoiled + 3]):
+        for event in session.receive(msgpack.packb(message), 0):
+            if view := session.view:
+                stage = stage or Stage(view)
+                stage.note(event, view, session.player, session.seat, 0)
+                shown = narrate(event, before or view, view, session.player, session.seat)
+                if number >= spoiled:
+                    shown += draw(view, session.player, stage, 0) + draw(
+                        view, session.player, stage, 9000
+                    )
+                assert "\x1b" not in "".join(shown)
+                before = view

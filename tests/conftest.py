@@ -1,0 +1,59 @@
+import os
+import time
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.live import Clock, LiveServer
+from tests.support.world import World
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test reads the user's settings, touches their folders, or listens beyond loopback."""
+    for name in list(os.environ):
+        if name.startswith("WAR_") or name in ("NO_COLOR", "COLORFGBG"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("WAR_BIND", "127.0.0.1")
+
+
+@pytest.fixture
+def world():
+    return World()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Server and client both read `time.monotonic_ns`; the event loop does not."""
+    clock = Clock()
+    monkeypatch.setattr(time, "monotonic_ns", clock.read_ns)
+    return clock
+
+
+@pytest.fixture
+async def start_server(tmp_path, clock):
+    async with AsyncExitStack() as stack:
+
+        async def start(**settings):
+            server = LiveServer(clock, **{"data": tmp_path / "server", **settings})
+            stack.push_async_callback(server.close)
+            return await server.start()
+
+        yield start
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server()

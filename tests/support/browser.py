@@ -1,0 +1,37 @@
+"""The system's Chromium, driven by Playwright."""
+
+import os
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import async_playwright
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_QUIET = [
+    "--disable-quic",
+    "--disable-features=MediaRouter",
+    "--no-proxy-server",
+    # A name that is not localhost makes the page an insecure context, as it is on a LAN.
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def required(found, what):
+    """CI must have every tool. Anywhere else, a missing one skips its tests."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this test needs {what}")
+    return found
+
+
+@asynccontextmanager
+async def chromium():
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    required(path, "Chromium: install it, or set CHROMIUM to its path")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=_QUIET)
+        try:
+            yield browser
+        finally:
+            await browser.close()

@@ -1,0 +1,171 @@
+"""A real server on a free loopback port, with a clock that tests can push forward."""
+
+import asyncio
+import sys
+import time
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+import msgpack
+from websockets.asyncio.client import connect
+
+import war_client
+from war_protocol import commands, events
+from war_server.config import Config
+from war_server.server import serving
+
+WAR = (sys.executable, "-m", "war_cli")
+_real_ns = time.monotonic_ns
+
+
+class Clock:
+    def __init__(self):
+        self._skipped_ns = 0
+        self._frozen_ns = None
+
+    def read_ns(self):
+        return (self._frozen_ns or _real_ns()) + self._skipped_ns
+
+    def skip(self, duration_ms):
+        self._skipped_ns += duration_ms * 1_000_000
+
+    def freeze(self):
+        self._frozen_ns = _real_ns()
+
+
+async def until(condition, timeout_s=20):
+    """Wait for something that gives no signal of its own. The timeout only bounds a failure."""
+    async with asyncio.timeout(timeout_s):
+        while not (value := condition()):  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+    return value
+
+
+async def round_trip(*clients):
+    """Returns once the server has answered all that each client has sent."""
+    for client in clients:
+        answered = asyncio.Event()
+
+        def listen(event, answered=answered):
+            if isinstance(event, events.Pong | events.Error) and event.id == "sync":
+                answered.set()
+
+        client.listeners.append(listen)
+        assert client.send(commands.Ping(id="sync"))
+        await answered.wait()
+        client.listeners.remove(listen)
+
+
+class Wire:
+    """A client written from `protocol.md` alone."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.events = []
+        self._read = 0
+
+    async def send(self, kind, **fields):
+        await self.socket.send(msgpack.packb({"type": kind, **fields}))
+
+    async def expect(self, *kinds):
+        while True:
+            while self._read == len(self.events):
+                self.events += msgpack.unpackb(await self.socket.recv())
+            event = self.events[self._read]
+            self._read += 1
+            if event["type"] in kinds:
+                return event
+            assert event["type"] != "error", event
+
+    async def ask(self, kind, **fields):
+        await self.send(kind, **fields)
+        return await self.expect("joined", "error", "pong", "rooms", "started")
+
+    async def close_code(self):
+        async with asyncio.timeout(10):
+            await self.socket.wait_closed()
+        return self.socket.close_code
+
+
+class LiveServer:
+    def __init__(self, clock, **settings):
+        self.clock = clock
+        self.config = Config(**{"port": 0, **settings})
+        self.clients = []
+        self._wires = []
+        self._running = AsyncExitStack()
+
+    async def start(self):
+        server = await self._running.enter_async_context(serving(self.config))
+        self.config = replace(self.config, port=server.port)
+        self.pump, self.hub, self.port = server.pump, server.pump.hub, server.port
+        self.url = f"http://127.0.0.1:{server.port}"
+        return self
+
+    async def stop(self):
+        await self._running.aclose()
+
+    async def close(self):
+        await asyncio.gather(*(client.close() for client in self.clients))
+        for wire in self._wires:
+            wire.socket.transport.abort()
+        await self.stop()
+
+    def skip(self, duration_ms):
+        self.clock.skip(duration_ms)
+        self.hub.advance(self.pump.now_ms())
+        self.pump.flush()
+
+    def patrol(self):
+        for socket in tuple(self.pump._sockets):
+            socket.patrol(self.pump.now_ms())
+        self.pump.flush()
+
+    def room(self, code):
+        return self.hub.rooms.venues[code].room
+
+    def stack(self, code, *piles):
+        """Put these cards on top of the piles that were dealt, so that counts stay as they are."""
+        for seat, cards in zip(self.room(code).table.game.seats, piles, strict=False):
+            seat.pile[: len(cards)] = cards
+
+    async def wire(self, **options):
+        url = options.pop("url", f"ws://127.0.0.1:{self.port}/ws")
+        self._wires.append(
+            Wire(await connect(url, **{"proxy": None, "max_queue": None, **options}))
+        )
+        return self._wires[-1]
+
+    async def create(self, name="Ann", rules=None, **options):
+        self.clients.append(await war_client.create(self.url, name, rules, **options))
+        return self.clients[-1]
+
+    async def join(self, code, name, **options):
+        self.clients.append(await war_client.join(f"{self.url}/{code}", name, **options))
+        return self.clients[-1]
+
+    async def table(self, players, rules=None):
+        host = await self.create("Ann", rules)
+        guests = [await self.join(host.view.room, f"Guest {n}") for n in range(2, players + 1)]
+        host.send(commands.Start())
+        for client in (host, *guests):
+            await client.wait_until(lambda client=client: client.view.game)
+        return [host, *guests]
+
+    async def http(self, request):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        writer.write(
+            request
+            if isinstance(request, bytes)
+            else f"{request} HTTP/1.1\r\nHost: x\r\n\r\n".encode()
+        )
+        response = await reader.read()
+        writer.close()
+        head, _, body = response.partition(b"\r\n\r\n")
+        return int(head.split()[1]), head.decode(), body
+
+
+async def flip_to_the_end(client):
+    while await client.wait_for_turn():
+        client.flip()
+    return client.view.result
