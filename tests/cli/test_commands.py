@@ -53,12 +53,25 @@ def test_simulate_is_repeatable_and_speaks_to_people(call):
 @pytest.mark.parametrize(
     "arguments",
     [
-        "simulate --face-down 4", "simulate --players 1", "simulate --deal AS", "simulate --deal AS/XX",
-        "simulate --speed", "simulate --pickup sideways", "host --bots 3 --max-players 3",
-        "host --name=", "join KQTZB", "join", "serve --port 70000", "serve --public-url example.com",
-        "serve --trusted-proxy nginx", "serve --cert /no/such/file", "serve --max-rooms 0", "dance", "",
+        "simulate --face-down 4",
+        "simulate --players 1",
+        "simulate --deal AS",
+        "simulate --deal AS/XX",
+        "simulate --speed",
+        "simulate --pickup sideways",
+        "host --bots 3 --max-players 3",
+        "host --name=",
+        "join KQTZB",
+        "join",
+        "serve --port 70000",
+        "serve --public-url example.com",
+        "serve --trusted-proxy nginx",
+        "serve --cert /no/such/file",
+        "serve --max-rooms 0",
+        "dance",
+        "",
     ],
-)  # fmt: skip
+)
 def test_a_wrong_call_exits_with_2_and_one_line(call, arguments):
     status, _, err = call(*arguments.split())
     assert (status, len(err.splitlines())) == (2, 1)

@@ -50,7 +50,10 @@ _FIELDS: dict[str, tuple[str, Sequence[Any], Callable[[Any], str]]] = {
 
 
 class RulesForm(Dialog[Rules]):
+    # All have priority, so that quickly typed keys take effect in the order typed.
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", priority=True),
+        Binding("down", "move(1)", priority=True),
         Binding("left", "change(-1)", priority=True),
         Binding("right,space", "change(1)", priority=True),
         Binding("enter", "save", priority=True),
@@ -65,6 +68,10 @@ class RulesForm(Dialog[Rules]):
 
     def on_option_list_option_selected(self) -> None:
         self.action_change(1)
+
+    def action_move(self, step: int) -> None:
+        menu = self.query_one(Menu)
+        menu.highlighted = ((menu.highlighted or 0) + step) % menu.option_count
 
     def action_save(self) -> None:
         self.answer(self._rules)

@@ -5,7 +5,7 @@ from tests.support.browser import PHONE, chromium
 
 @pytest.fixture
 async def open_page():
-    """Opens an address on a phone of its own. A script error or a blocked resource fails the test."""
+    """Opens an address on a new phone. A script error or a blocked resource fails the test."""
     problems = []
     async with chromium() as browser:
 

@@ -239,7 +239,8 @@ async def test_32_seats_fit_a_phone_either_way_up(server, join_page, mode):
     for width, height in ((360, 640), (640, 360), (1280, 800)):
         await page.set_viewport_size({"width": width, "height": height})
         await page.wait_for_function("""() => {
-            const boxes = [...document.querySelectorAll(".seat, .lane")].map((e) => e.getBoundingClientRect());
+            const seats = [...document.querySelectorAll(".seat, .lane")];
+            const boxes = seats.map((e) => e.getBoundingClientRect());
             return boxes.length === 32 && boxes.every((box) => box.height > 10 && box.top >= 44
                 && box.left >= 0 && box.bottom <= innerHeight && box.right <= innerWidth);
         }""")

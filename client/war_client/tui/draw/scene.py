@@ -34,7 +34,7 @@ class Scene:
 
     @property
     def pot(self) -> int:
-        """In classic mode a flipped card is as good as in the pot; in a lane it may wait a while."""
+        """In classic mode a flipped card is as good as in the pot."""
         flipped = sum(map(len, self.game.lanes)) if self.view.rules.mode == "classic" else 0
         return self.game.pot + flipped
 
@@ -73,7 +73,7 @@ class Scene:
         game = self.game
         figure = f" {game.counts[seat]:>2}"
         if self.view.rules.scoring == "points":
-            figure += f" {game.scores[seat]}pt"
+            figure += f" ({game.scores[seat]}{' pts' * (width > 20)})"
         length = max(0, width - len(figure))
         # At a big table nobody holds much of the deck, so a full bar is four fair shares.
         deck = sum(game.counts) + game.pot
