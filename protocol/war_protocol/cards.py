@@ -13,6 +13,7 @@ SUITS = "CDHS"
 # A card's value is both its strength and its points.
 VALUE = {rank + suit: value for value, rank in enumerate(RANKS, start=2) for suit in SUITS}
 VALUE[JOKER] = 15
+_ORDER = {card: place for place, card in enumerate(reversed(VALUE))}
 
 
 def new_deck(decks: int, jokers: bool) -> list[str]:
@@ -22,4 +23,4 @@ def new_deck(decks: int, jokers: bool) -> list[str]:
 
 def highest_first(cards: list[str]) -> list[str]:
     """Sort cards into the one order that says nothing of the order they came in."""
-    return sorted(sorted(cards), key=VALUE.__getitem__, reverse=True)
+    return sorted(cards, key=_ORDER.__getitem__)

@@ -24,5 +24,8 @@ class Bucket:
 
     def spend(self, tokens: float, now_ms: int) -> float:
         """Take tokens even on credit. Returns the milliseconds until the debt is paid, or 0."""
-        self._tokens = self.available(now_ms) - tokens
-        return -self._tokens / self._per_ms if self._tokens < 0 else 0
+        # `available`, written out: this runs twice for every frame that arrives.
+        left = self._tokens + (now_ms - self._filled_at_ms) * self._per_ms
+        left = self._tokens = (left if left < self._burst else self._burst) - tokens
+        self._filled_at_ms = now_ms
+        return -left / self._per_ms if left < 0 else 0

@@ -1,10 +1,12 @@
 """What the operator sees of a running server: log lines and Prometheus metrics."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Histogram, Metric, ProcessCollector
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client import CollectorRegistry, Metric, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
 from war_protocol.errors import ErrorCode
@@ -15,23 +17,29 @@ from war_server.logs import log
 _SECONDS = (0.0001, 0.0005, 0.002, 0.01, 0.05, 0.25, 1)
 
 
+class Durations:
+    def __init__(self) -> None:
+        self._counts = [0] * (len(_SECONDS) + 1)
+        self._total_s = 0.0
+
+    def observe(self, seconds: float) -> None:
+        self._counts[bisect_left(_SECONDS, seconds)] += 1
+        self._total_s += seconds
+
+    def metric(self, name: str, meaning: str) -> Metric:
+        buckets = list(zip([*map(str, _SECONDS), "+Inf"], accumulate(self._counts), strict=True))
+        return HistogramMetricFamily(name, meaning, buckets, self._total_s)
+
+
 class ServerMonitor(Collector):
-    """Flips and refusals are plain numbers until they are scraped, as they are on the hot path."""
+    """Everything is a plain number until it is scraped: the library's counters take a lock."""
 
     def __init__(self) -> None:
         self.hub: Hub | None = None
         self._flips = 0
         self._refusals: Counter[str] = Counter()
         self.registry = registry = CollectorRegistry()
-        self.loop_lag = Histogram(
-            "war_event_loop_lag_seconds", "How late timers run", buckets=_SECONDS, registry=registry
-        )
-        self.commit_time = Histogram(
-            "war_commit_seconds",
-            "Time to save a batch of rooms",
-            buckets=_SECONDS,
-            registry=registry,
-        )
+        self.loop_lag, self.commit_time = Durations(), Durations()
         ProcessCollector(registry=registry)
         registry.register(self)
 
@@ -63,3 +71,5 @@ class ServerMonitor(Collector):
         for code, count in self._refusals.copy().items():
             refusals.add_metric([code], count)
         yield refusals
+        yield self.loop_lag.metric("war_event_loop_lag_seconds", "How late timers run")
+        yield self.commit_time.metric("war_commit_seconds", "Time to save a batch of rooms")

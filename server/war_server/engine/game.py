@@ -63,7 +63,7 @@ class Game(Struct):
 
     def faces(self, lane: list[str]) -> list[str | None]:
         """How flipped cards look to everyone. Speed mode hides none."""
-        return last_face_up(lane) if lane and self.rules.mode == "classic" else [*lane]
+        return last_face_up(lane) if len(lane) > 1 and self.rules.mode == "classic" else [*lane]
 
     def flip(self, seat: int, by_table: bool = False) -> list[Event]:
         """Flip for a seat that `can_flip`, and settle all that this allows."""
@@ -116,8 +116,11 @@ class Game(Struct):
         self.waiting = [s for s in self.contenders if len(seats[s].lane) < needed and seats[s].pile]
 
     def _lay(self, seat: int, how_many: int, by_table: bool) -> Event:
-        cards = self.seats[seat].flip(how_many)
-        self._update_waiting()
+        player = self.seats[seat]
+        cards = player.flip(how_many)
+        if seat in self.waiting and (len(player.lane) >= self._cards_needed() or not player.pile):
+            self.waiting = self.waiting.copy()
+            self.waiting.remove(seat)
         return Flipped(seat, self.faces(cards), self.waiting, by_table)
 
     def _catch_laggards(self, by: int) -> list[Event]:
@@ -149,11 +152,15 @@ class Game(Struct):
         return events
 
     def _compare(self) -> list[int]:
-        needed, seats = self._cards_needed(), self.seats
+        """Play everyone's cards, and return the seats with the highest."""
+        needed, best, leaders = self._cards_needed(), 0, []
         for seat in self.contenders:
-            seats[seat].play(needed)
-        best = max([seats[seat].strength for seat in self.contenders])
-        return [seat for seat in self.contenders if seats[seat].strength == best]
+            strength = self.seats[seat].play(needed)
+            if strength > best:
+                best, leaders = strength, [seat]
+            elif strength == best:
+                leaders.append(seat)
+        return leaders
 
     def _declare_war(self, tied: list[int]) -> War:
         self.depth += 1
@@ -179,6 +186,7 @@ class Game(Struct):
         for turn, winner in enumerate(winners):
             self.seats[winner].take(pot[turn :: len(winners)])
         self._next_round()
+        counts = self.counts()
         settled = RoundOver(
             round=self.round,
             winners=winners,
@@ -186,8 +194,8 @@ class Game(Struct):
             table=table,
             face_down=face_down,
             depth=depth,
-            counts=self.counts(),
-            scores=self.scores(),
+            counts=counts,
+            scores=self.scores() if self.rules.scoring == "points" else counts,
             waiting=self.waiting,
         )
         self.record.note(settled)

@@ -24,13 +24,14 @@ class Seat(Struct, omit_defaults=True):
         self.lane += flipped
         return flipped
 
-    def play(self, cards: int) -> None:
-        """Move cards from the lane to the pot. With none to play, the last face-up card stands."""
+    def play(self, cards: int) -> int:
+        """Move cards from lane to pot. Returns the strength: with none to play, it stands."""
         if played := self.lane[:cards]:
             del self.lane[:cards]
             self.stake += played
-            self.shown = self.shown + last_face_up(played)
+            self.shown = [*self.shown, *(last_face_up(played) if cards > 1 else played)]
             self.strength = VALUE[played[-1]]
+        return self.strength
 
     def forfeit(self) -> None:
         self.stake += self.lane + self.pile

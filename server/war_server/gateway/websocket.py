@@ -6,7 +6,7 @@ more slowly.
 
 import asyncio
 import logging
-from contextlib import suppress
+from functools import lru_cache
 
 from websockets.frames import CloseCode as WsCloseCode
 from websockets.frames import Frame, Opcode
@@ -25,14 +25,16 @@ CLOSE_TIMEOUT_MS = 2000
 COMMAND_COST = 5  # In messages. Flips and pings cost one, like any frame.
 _SLICE_BYTES = 512  # The budget is looked at after each, so one big read cannot stall the loop.
 _MAX_REASON_BYTES = 123
-_DATA = (Opcode.BINARY, Opcode.TEXT, Opcode.CONT)
+_SHORT_MESSAGE_BYTES = 24
+# Nearly every message is one of a few spellings of a flip, and commands are immutable.
+_decode_short = lru_cache(64)(Codec.decode_command)
 _LIBRARY_LOG = logging.getLogger("websockets.server")
 
 
 class WebSocket(asyncio.Protocol):
     __slots__ = (
         "_address_budget", "_budget", "_close_by_ms", "_codec", "_fragments", "_framing",
-        "_heard_at_ms", "_held", "_output", "_peer", "_pinged", "_pump", "_transport",
+        "_heard_at_ms", "_held", "_opcode", "_output", "_peer", "_pinged", "_pump", "_transport",
         "_unseated_since_ms", "_wait_ms",
     )  # fmt: skip
 
@@ -43,7 +45,8 @@ class WebSocket(asyncio.Protocol):
         self._pump, self._transport, self._codec = pump, transport, codec
         self._framing = Protocol(SERVER, max_size=MAX_COMMAND_BYTES, logger=_LIBRARY_LOG)
         self._fragments = b""
-        self._output: list[bytes] = []
+        self._output = b""
+        self._opcode = Opcode.BINARY if codec.binary else Opcode.TEXT
         self._budget = Bucket(rate, rate * BURST_SECONDS, now_ms)
         self._address_budget = pump.budget_of(address)
         self._wait_ms = 0.0  # Until both budgets are out of debt.
@@ -63,21 +66,26 @@ class WebSocket(asyncio.Protocol):
         if self._held is not None:  # TLS may still deliver what it had already read.
             self._held += data
             return
-        now_ms = self._heard_at_ms = self._pump.now_ms()
+        pump, framing = self._pump, self._framing
+        now_ms = self._heard_at_ms = pump.now_ms()
         self._pinged = False
-        for start in range(0, len(data), _SLICE_BYTES):
-            self._framing.receive_data(data[start : start + _SLICE_BYTES])
-            for frame in self._framing.events_received():
+        while data:
+            framing.receive_data(data[:_SLICE_BYTES])
+            data = data[_SLICE_BYTES:]
+            for frame in framing.events_received():
                 assert isinstance(frame, Frame)
-                self._spend(1 + self._on_frame(frame, now_ms), now_ms)
-            if self._framing.writes:
+                cost = self._on_frame(frame, now_ms)
+                own_ms = self._budget.spend(cost, now_ms)
+                shared_ms = self._address_budget.spend(cost, now_ms)
+                self._wait_ms = own_ms if own_ms > shared_ms else shared_ms
+            if framing.writes:
                 self._queue_control_frames()
             if self._wait_ms and not self._transport.is_closing():
-                self._held = data[start + _SLICE_BYTES :]
+                self._held = data
                 self._transport.pause_reading()
-                self._pump.loop.call_later(self._wait_ms / 1000, self._read_again)
+                pump.loop.call_later(self._wait_ms / 1000, self._read_again)
                 break
-        self._pump.flush_soon()
+        pump.flush_soon()
 
     def pause_writing(self) -> None:
         self._pump.monitor.refused("slow_reader")
@@ -97,11 +105,11 @@ class WebSocket(asyncio.Protocol):
         if self._close_by_ms is None:
             codec = self._codec
             if (data := message.encoded.get(codec)) is None:
-                frame = Frame(
-                    Opcode.BINARY if codec.binary else Opcode.TEXT, codec.encode(message.events)
-                )
+                frame = Frame(self._opcode, codec.encode(message.events))
                 data = message.encoded[codec] = frame.serialize(mask=False)
-            self._queue(data)
+            if not self._output:
+                self._pump.unwritten.append(self)
+            self._output += data
 
     def close(self, code: int, reason: str) -> None:
         if self._framing.state is OPEN and not self._transport.is_closing():
@@ -113,16 +121,15 @@ class WebSocket(asyncio.Protocol):
     # From the pump.
 
     def write_out(self) -> None:
-        output, self._output = self._output, []
+        output, self._output = self._output, b""
         if not self._transport.is_closing():
-            self._transport.write(b"".join(output))
-            if self._framing.eof_sent:
-                # Closing with input unread would reset the connection, and lose the close frame.
-                if self._transport.can_write_eof():
-                    with suppress(OSError):  # The peer may have gone already.
-                        self._transport.write_eof()
-                else:
-                    self._transport.close()
+            self._transport.write(output)
+        if self._close_by_ms is not None and self._framing.eof_sent:
+            # Closing with input unread would reset the connection, and lose the close frame.
+            try:
+                self._transport.write_eof()
+            except (OSError, RuntimeError):  # The peer has gone, or TLS has no half-close.
+                self._transport.close()
 
     def patrol(self, now_ms: int) -> None:
         silent_ms = now_ms - self._heard_at_ms
@@ -146,46 +153,38 @@ class WebSocket(asyncio.Protocol):
         self._transport.abort()
 
     def _on_frame(self, frame: Frame, now_ms: int) -> int:
-        """Returns what the frame costs beyond the one that every frame does."""
-        if frame.opcode not in _DATA or self._close_by_ms is not None:
-            return 0
-        if (
-            frame.opcode is not Opcode.CONT
-            and (frame.opcode is Opcode.BINARY) != self._codec.binary
-        ):
-            kind = "binary" if self._codec.binary else "text"
-            self.close(
-                WsCloseCode.UNSUPPORTED_DATA, f"{self._codec.subprotocol} uses {kind} frames."
-            )
-            self._close_by_ms = now_ms + CLOSE_TIMEOUT_MS
-            return 0
-        data = self._fragments + frame.data
-        self._fragments = b"" if frame.fin else data
-        return self._on_message(data, now_ms) if frame.fin else 0
+        """Returns what the frame costs."""
+        if self._close_by_ms is not None:
+            return 1
+        if frame.opcode is self._opcode or frame.opcode is Opcode.CONT:
+            data = self._fragments + frame.data
+            self._fragments = b"" if frame.fin else data
+            return self._on_message(data, now_ms) if frame.fin else 1
+        if frame.opcode in (Opcode.BINARY, Opcode.TEXT):
+            reason = f"{self._codec.subprotocol} uses {self._opcode.name.lower()} frames."
+            self.close(WsCloseCode.UNSUPPORTED_DATA, reason)
+        return 1
 
     def _on_message(self, data: bytes, now_ms: int) -> int:
         hub = self._pump.hub
         try:
-            command = self._codec.decode_command(data)
+            decode = _decode_short if len(data) <= _SHORT_MESSAGE_BYTES else Codec.decode_command
+            command = decode(self._codec, data)
         except BadCommand as refusal:
             hub.refuse(self._peer, refusal, refusal.command_id)
-            return 0
+            return 1
         # A flip over the budget is slowed but not refused: classic mode has no flip rate.
-        if self._wait_ms and not isinstance(command, Flip):
+        if type(command) is Flip:
+            hub.receive(self._peer, command, now_ms)
+            return 1
+        if self._wait_ms:
             too_fast = Refused(ErrorCode.TOO_FAST, "Too many messages. Send them more slowly.")
             hub.refuse(self._peer, too_fast, command.id)
-            return 0
+            return 1
         hub.receive(self._peer, command, now_ms)
-        if isinstance(command, Flip | Ping):
-            return 0
         if isinstance(command, ListRooms):
             self._unseated_since_ms = now_ms
-        return COMMAND_COST - 1
-
-    def _spend(self, cost: int, now_ms: int) -> None:
-        self._wait_ms = max(
-            self._budget.spend(cost, now_ms), self._address_budget.spend(cost, now_ms)
-        )
+        return 1 if isinstance(command, Ping) else COMMAND_COST
 
     def _read_again(self) -> None:
         held, self._held, self._wait_ms = self._held, None, 0
@@ -196,12 +195,9 @@ class WebSocket(asyncio.Protocol):
 
     def _queue_control_frames(self) -> None:
         """Pings, pongs and closes, which the library writes itself."""
-        self._queue(b"".join(self._framing.data_to_send()))
+        if not self._output:
+            self._pump.unwritten.append(self)
+        self._output += b"".join(self._framing.data_to_send())
         if self._framing.state is not OPEN and self._close_by_ms is None:
             self._close_by_ms = self._pump.now_ms() + CLOSE_TIMEOUT_MS
         self._pump.flush_soon()
-
-    def _queue(self, data: bytes) -> None:
-        if not self._output:
-            self._pump.unwritten.append(self)
-        self._output.append(data)

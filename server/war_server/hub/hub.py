@@ -67,12 +67,12 @@ class Hub:
             return
         place = peer.place
         try:
-            if isinstance(command, commands.Ping):
+            if place and isinstance(command, commands.Flip):
+                self._flip(*place, now_ms)
+            elif isinstance(command, commands.Ping):
                 self._answer_ping(peer, command)
             elif place is None:
                 self._door.knock(peer, command, now_ms)
-            elif isinstance(command, commands.Flip):
-                self._flip(*place, now_ms)
             else:
                 self._carry_out(*place, command, now_ms)
         except Refused as refusal:

@@ -9,12 +9,9 @@ from war_server.room.state import Member
 
 @dataclass(slots=True, eq=False)
 class Venue:
+    code: str
     room: Room
     peers: dict[str, "Peer"] = field(default_factory=dict)  # By member id.
-
-    @property
-    def code(self) -> str:
-        return self.room.state.code
 
 
 @dataclass(slots=True, eq=False)

@@ -150,7 +150,7 @@ class Rooms:
             self.changed(self._add(room), now_ms, save=False)
 
     def _add(self, room: Room) -> Venue:
-        venue = self.venues[room.state.code] = Venue(room)
+        venue = self.venues[room.state.code] = Venue(room.state.code, room)
         self._by_owner.setdefault(room.state.owner, {})[venue.code] = venue
         self._tally.add(room.state.owner)
         return venue

@@ -162,7 +162,7 @@ class Table:
     def _record(self, events: list[Event], now_ms: int) -> None:
         self._events += events
         last = events[-1]
-        if isinstance(last, War | RoundOver):
+        if isinstance(last, (War, RoundOver)):
             self.match.step_began_ms = self._clock.read(now_ms)
             self._after_war = isinstance(last, RoundOver) and last.depth > 0
             if self.game.rules.mode == "classic":

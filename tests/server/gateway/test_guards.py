@@ -164,7 +164,7 @@ async def test_classic_flips_beyond_the_budget_are_slowed_and_never_refused(star
     server = await start_server(max_message_rate=100)
     ann, bo = await server.table(2, Rules(decks=4))
     for peer in server.hub.rooms.venues[ann.view.room].peers.values():
-        peer.link._spend(1000, server.pump.now_ms())
+        peer.link._budget.spend(1000, server.pump.now_ms())
     while ann.view.game.round < 20:
         ann.flip(), bo.flip()
         await ann.wait_until(lambda: ann.can_flip)

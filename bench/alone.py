@@ -1,0 +1,72 @@
+"""How our server scales, with no peer to compare it to."""
+
+import asyncio
+import resource
+from collections.abc import Mapping
+from dataclasses import asdict
+from time import perf_counter
+
+from bench.load import Crowd
+from bench.servers import War
+from war_server.hub.quotas import Quotas
+
+Report = dict[str, float]
+P99_LIMIT_MS = 50
+_CAPACITY_STEP = 2000
+
+
+def brief(figures: Mapping[str, float]) -> str:
+    return "  ".join(f"{name}={value:.5g}" for name, value in figures.items())
+
+
+async def measure() -> dict[str, Report]:
+    reports: dict[str, Report] = {}
+
+    def note(name: str, report: Report) -> Report:
+        print(f"{name}: {brief(report)}", flush=True)
+        return reports.setdefault(name, report)
+
+    note("1000 players", await paced(1000))
+    most_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for players in range(10_000, min(most_files - 500, 60_000), _CAPACITY_STEP):
+        if note(f"{players} players", await paced(players))["p99_ms"] > P99_LIMIT_MS:
+            break
+    note("speed, 100 rooms of 4 at 8 a second", await crowded(100, 8, mode="speed", round_limit=10_000))
+    gallery = 32, Quotas.max_watchers
+    note("32 players and a full gallery, classic", await crowded(1, 1, *gallery))
+    note("32 players and a full gallery, speed", await crowded(1, 8, *gallery, mode="speed"))
+    note("restart with 2500 rooms", await restart(2500))
+    return reports
+
+
+async def paced(players: int) -> Report:
+    with War() as server:
+        await (crowd := Crowd(server)).seat(1)
+        before = server.memory_bytes()
+        await crowd.seat(players // 4 - 1)
+        figures = await crowd.play(1, 5, 20)
+        memory_kib = (server.memory_bytes() - before) / players / 1024
+        crowd.leave()
+    return asdict(figures) | {"kib_per_connection": memory_kib}
+
+
+async def crowded(rooms: int, flips_per_s: float, seats: int = 4, watchers: int = 0, **rules: object) -> Report:
+    with War() as server:
+        await (crowd := Crowd(server, seats, watchers, **rules)).seat(rooms)
+        figures = await crowd.play(flips_per_s, 3.5, 10)
+        crowd.leave()
+    return asdict(figures)
+
+
+async def restart(rooms: int) -> Report:
+    with War() as server:
+        await (crowd := Crowd(server)).seat(rooms)
+        await crowd.play(1, 0, 5)
+        began = perf_counter()
+        server.process.terminate()
+        await asyncio.to_thread(server.process.wait)
+        stop_s = perf_counter() - began
+        server.start()
+        # Proves that the rooms are back: a wrong code would be refused, which raises.
+        await Crowd(server).visit(await crowd.rooms[-1][0].room)
+    return {"stop_s": stop_s, "start_s": server.started_in_s}

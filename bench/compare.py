@@ -1,0 +1,79 @@
+"""Our server against Colyseus, and then ours alone. Linux only: it pins processes to cores."""
+
+import argparse
+import asyncio
+import json
+import resource
+from collections import defaultdict
+from dataclasses import asdict
+from statistics import median
+
+import uvloop
+
+from bench import alone
+from bench.load import Crowd
+from bench.servers import Colyseus, Server, War, pin_load_generator
+
+TARGETS = {"paced_cpu": 0.85, "p99": 0.5, "saturated_cpu": 0.8, "idle_memory": 0.5}
+UNITS = {"paced_cpu": "µs", "p99": "ms", "saturated_cpu": "µs", "idle_memory": "KiB"}
+IDLE_S = 9.5  # Longer than either server waits before it pings.
+
+
+async def measure(kind: type[Server], quick: bool) -> dict[str, float]:
+    """Each workload gets a fresh process."""
+    with kind() as server:
+        await (crowd := Crowd(server)).seat(500)
+        paced = await crowd.play(1, *((3, 9) if quick else (10, 20)))
+        crowd.leave()
+    with kind() as server:
+        await (crowd := Crowd(server)).seat(100)
+        saturated = await crowd.play(None, *((2, 4) if quick else (5, 10)))
+        crowd.leave()
+    with kind() as server:
+        await (crowd := Crowd(server)).seat(1)
+        before = server.memory_bytes()
+        await crowd.seat(1250)
+        await asyncio.sleep(IDLE_S if quick else 2 * IDLE_S)
+        idle_kib = (server.memory_bytes() - before) / 5000 / 1024
+        crowd.check_connected()
+        crowd.leave()
+    return {
+        "paced_cpu": paced.cpu_us_per_flip,
+        "p99": paced.p99_ms,
+        "saturated_cpu": saturated.cpu_us_per_flip,
+        "idle_memory": idle_kib,
+        **{f"paced_{name}": asdict(paced)[name] for name in ("p50_ms", "flips_per_s")},
+        **{f"saturated_{name}": asdict(saturated)[name] for name in ("flips_per_s", "cpu_share")},
+    }
+
+
+async def main(quick: bool, as_json: bool, runs: int) -> None:
+    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for run in range(runs):
+        for kind in (War, Colyseus) if run % 2 == 0 else (Colyseus, War):
+            figures = await measure(kind, quick)
+            print(f"run {run + 1} {kind.name}: {alone.brief(figures)}", flush=True)
+            for name, value in figures.items():
+                samples[name][kind.name].append(round(value, 3))
+    ratios = {}
+    print(f"\n{'':19}{'War':>26}{'Colyseus':>26}  ratio  target")
+    for name, target in TARGETS.items():
+        ours, theirs = samples[name]["war"], samples[name]["colyseus"]
+        ratios[name] = round(median(ours) / median(theirs), 3)
+        cells = "".join(f"{f'{median(v):.2f} ({min(v):.2f} to {max(v):.2f})':>26}" for v in (ours, theirs))
+        print(f"{name:15}{UNITS[name]:4}{cells}{ratios[name]:7.2f}{target:8.2f}")
+    ours_alone = {} if quick else await alone.measure()
+    if as_json:
+        print(json.dumps({"ratios": ratios, "runs": samples, "alone": ours_alone}))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="shorter windows, comparison only")
+    parser.add_argument("--json", action="store_true", help="end with one line of JSON")
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args()
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    pin_load_generator()
+    uvloop.run(main(options.quick, options.json, options.runs))
