@@ -1,6 +1,7 @@
 """Drives the hub from the event loop: its clock, its one timer, and one flush for each turn."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
@@ -17,10 +18,8 @@ _PATROL_GROUPS = 10
 _PATROL_STEP_S = 0.1
 _ADDRESSES_REMEMBERED = 20_000
 _GOODBYE_S = 0.5
-# With a crowd connected, waiting this long gathers several flips into each commit and each burst
-# of writes. Nobody can feel it, and it saves about a tenth of the CPU.
-_CROWD = 1000
-_GATHER_S = 0.002
+_CROWD = 500
+_CROWDED_TURN_S = 0.003
 
 
 class Socket(Protocol):
@@ -49,6 +48,7 @@ class Pump:
         self._timer_at_ms = 0
         self._patrol: asyncio.TimerHandle | None = None
         self._stopped = False
+        self._turn_began_s = 0.0
         self.flush()
 
     def add(self, socket: Socket) -> None:
@@ -80,10 +80,7 @@ class Pump:
         """All that arrives in one turn of the loop shares one commit, and one write per socket."""
         if not self._flush_is_coming:
             self._flush_is_coming = True
-            if len(self._sockets) < _CROWD:
-                self.loop.call_soon(self.flush)
-            else:
-                self.loop.call_later(_GATHER_S, self.flush)
+            self.loop.call_soon(self._end_turn)
 
     def flush(self) -> None:
         self._flush_is_coming = True  # Whatever the hub closes is written in this same flush.
@@ -119,6 +116,15 @@ class Pump:
         for socket in tuple(self._sockets):
             socket.abort()
         await asyncio.sleep(0)  # Lets the transports report that they are lost.
+
+    def _end_turn(self) -> None:
+        self.flush()
+        # With a crowd, the loop is held to a tick, as waking for each flip costs more than the
+        # flip. This blocks on purpose: input gathers in the kernel, and is then handled together.
+        if len(self._sockets) >= _CROWD:
+            if (early_s := self._turn_began_s + _CROWDED_TURN_S - time.perf_counter()) > 0:
+                time.sleep(early_s)
+            self._turn_began_s = time.perf_counter()
 
     def _advance(self) -> None:
         self._timer = None
