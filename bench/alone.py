@@ -31,7 +31,10 @@ async def measure() -> dict[str, Report]:
     for players in range(10_000, min(most_files - 500, 60_000), _CAPACITY_STEP):
         if note(f"{players} players", await paced(players))["p99_ms"] > P99_LIMIT_MS:
             break
-    note("speed, 100 rooms of 4 at 8 a second", await crowded(100, 8, mode="speed", round_limit=10_000))
+    note(
+        "speed, 100 rooms of 4 at 8 a second",
+        await crowded(100, 8, mode="speed", round_limit=10_000),
+    )
     gallery = 32, Quotas.max_watchers
     note("32 players and a full gallery, classic", await crowded(1, 1, *gallery))
     note("32 players and a full gallery, speed", await crowded(1, 8, *gallery, mode="speed"))
@@ -50,7 +53,9 @@ async def paced(players: int) -> Report:
     return asdict(figures) | {"kib_per_connection": memory_kib}
 
 
-async def crowded(rooms: int, flips_per_s: float, seats: int = 4, watchers: int = 0, **rules: object) -> Report:
+async def crowded(
+    rooms: int, flips_per_s: float, seats: int = 4, watchers: int = 0, **rules: object
+) -> Report:
     with War() as server:
         await (crowd := Crowd(server, seats, watchers, **rules)).seat(rooms)
         figures = await crowd.play(flips_per_s, 3.5, 10)

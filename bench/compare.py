@@ -60,7 +60,9 @@ async def main(quick: bool, as_json: bool, runs: int) -> None:
     for name, target in TARGETS.items():
         ours, theirs = samples[name]["war"], samples[name]["colyseus"]
         ratios[name] = round(median(ours) / median(theirs), 3)
-        cells = "".join(f"{f'{median(v):.2f} ({min(v):.2f} to {max(v):.2f})':>26}" for v in (ours, theirs))
+        cells = "".join(
+            f"{f'{median(v):.2f} ({min(v):.2f} to {max(v):.2f})':>26}" for v in (ours, theirs)
+        )
         print(f"{name:15}{UNITS[name]:4}{cells}{ratios[name]:7.2f}{target:8.2f}")
     ours_alone = {} if quick else await alone.measure()
     if as_json:

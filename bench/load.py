@@ -132,7 +132,9 @@ class Crowd:
         gc.enable()
         await self._check_nothing_was_dropped()
         p50, p99 = (1000 * latencies[int(len(latencies) * share)] for share in (0.5, 0.99))
-        return Figures(1e6 * cpu_s / len(latencies), len(latencies) / took_s, p50, p99, cpu_s / took_s)
+        return Figures(
+            1e6 * cpu_s / len(latencies), len(latencies) / took_s, p50, p99, cpu_s / took_s
+        )
 
     def leave(self) -> None:
         for room in self.rooms:

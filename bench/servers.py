@@ -107,7 +107,9 @@ class War(Server):
 
     async def enter(self, link: Socket, room: str | None, fields: dict[str, Any]) -> None:
         await link.open(self.port, "/ws")
-        link.write(self.command("join", room=room, **fields) if room else self.command("create", **fields))
+        link.write(
+            self.command("join", room=room, **fields) if room else self.command("create", **fields)
+        )
 
 
 class Colyseus(Server):
@@ -131,10 +133,13 @@ class Colyseus(Server):
     async def enter(self, link: Socket, room: str | None, fields: dict[str, Any]) -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         body = json.dumps(fields)
+        action = f"joinById/{room}" if room else "create/war"
         writer.write(
-            f"POST /matchmake/{f'joinById/{room}' if room else 'create/war'} HTTP/1.0\r\nHost: x\r\n"
+            f"POST /matchmake/{action} HTTP/1.0\r\nHost: x\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
         )
         seat = json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
         writer.close()
-        await link.open(self.port, f"/{seat['processId']}/{seat['roomId']}?sessionId={seat['sessionId']}")
+        await link.open(
+            self.port, f"/{seat['processId']}/{seat['roomId']}?sessionId={seat['sessionId']}"
+        )

@@ -86,7 +86,15 @@ class WarRoom extends Room {
     for (const [i, card] of pot.entries()) this.piles[winners[i % winners.length]].push(card);
     pot.sort((a, b) => VALUE[b] - VALUE[a]);
     const face_down = depth ? stakes.map((s, seat) => s.filter((_, i) => !table[seat][i])) : [];
-    const settled = { type: "round_over", round: ++this.round, winners, pot, table, face_down, depth };
+    const settled = {
+      type: "round_over",
+      round: ++this.round,
+      winners,
+      pot,
+      table,
+      face_down,
+      depth,
+    };
     this.nextRound();
     if (this.contenders.length > 1 && this.round < this.rules.round_limit) {
       return [{ ...settled, ...this.standing() }];

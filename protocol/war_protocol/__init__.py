@@ -4,7 +4,7 @@ The public names are those in `__all__` of this module and of `commands`, `event
 """
 
 from war_protocol import commands, events, view
-from war_protocol.errors import ErrorCode, Refused
+from war_protocol.errors import ErrorCode
 from war_protocol.rules import Rules
 
-__all__ = ["ErrorCode", "Refused", "Rules", "commands", "events", "view"]
+__all__ = ["ErrorCode", "Rules", "commands", "events", "view"]
