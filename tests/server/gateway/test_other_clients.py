@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from websockets.exceptions import InvalidMessage
 
 from tests.support.browser import chromium, required
 from tests.support.live import round_trip, until
@@ -132,3 +133,28 @@ async def test_a_slow_reader_is_dropped(scene):
                 host.send(commands.SetRules(Rules(face_down=number % 2)))
             await round_trip(host)
     assert server.pump.monitor._refusals["slow_reader"] == 1
+
+
+@pytest.mark.parametrize("client", ["websockets", "ws", "chromium"])
+async def test_a_handshake_that_stalls_on_the_way_is_cut_off(start_server, client):
+    server, cut_off = await start_server(handshake_timeout_s=0.5), asyncio.Event()
+
+    async def lose_the_end_of_the_request(reader, writer):
+        answer, onward = await asyncio.open_connection("127.0.0.1", server.port)
+        onward.write((await reader.readuntil(b"\r\n\r\n"))[:-2])
+        writer.write(await answer.read())
+        cut_off.set()
+        writer.close()
+        onward.close()
+
+    async with await asyncio.start_server(lose_the_end_of_the_request, "127.0.0.1", 0) as relay:
+        url = f"ws://127.0.0.1:{relay.sockets[0].getsockname()[1]}/ws"
+        if client == "websockets":
+            with pytest.raises(InvalidMessage):
+                await server.wire(url=url)
+        else:
+            async with node() if client == "ws" else browser(server) as other:
+                fails = f"new Promise((r) => new WebSocket('{url}').onerror = () => r('failed'))"
+                assert await other.run(fails) == "failed"
+    assert cut_off.is_set()
+    assert server.pump.monitor._refusals["bad_handshake"] >= 1

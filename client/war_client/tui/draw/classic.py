@@ -105,7 +105,7 @@ def _draw_upright(canvas: Canvas, scene: Scene, seat: int, spot: _Spot, size: ca
     inner = canvas.part(0, 0, canvas.width - 1)
     inner.centre_spans(0, [scene.label(seat, inner.width)])
     _draw_stack(inner.part(0, 1), scene, seat, spot, size)
-    inner.centre_spans(size.height + 1, scene.share(seat, min(inner.width - 1, 26)))
+    inner.centre_spans(size.height + 1, scene.share(seat, min(max(11, inner.width - 4), 26)))
     inner.centre_spans(size.height + 2, [spot.status])
 
 
