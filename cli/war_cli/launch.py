@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ from war_client.plain.game import PlainGame
 from war_client.plain.keyboard import Keyboard, is_terminal
 from war_client.usher import NewRoom, Usher
 from war_client.visit import LocalServer, Visit, Wishes
-from war_protocol.errors import Refused
+from war_protocol.errors import ErrorCode, Refused
 from war_protocol.text import MAX_NAME_LENGTH, clean_name
 
 if TYPE_CHECKING:
@@ -67,7 +68,9 @@ class Launcher:
 
     def join(self, invite: str, name: str | None, watch: bool) -> None:
         _wrong_call_unless(parse_invite, invite)
-        self._run(lambda name: self._usher.join(invite, name, watch), name)
+        enter = partial(self._usher.join, invite, watch=watch, take_over=name is not None)
+        seat = self._usher.vacant_seat(invite)
+        self._run(enter, name or (seat.name if seat else None))
 
     def _run(
         self, enter: Callable[[str], Awaitable[Visit]], name: str | None, saved: Seat | None = None
@@ -87,7 +90,14 @@ class Launcher:
         task = asyncio.current_task()
         assert task
         _on_termination(task.cancel)
-        visit = await enter(name)
+        try:
+            visit = await enter(name)
+        except Failure as failure:
+            if failure.code != ErrorCode.NAME_TAKEN:
+                raise
+            raise Failure(failure.code, f"{failure.message.rstrip('.')} with --name.") from None
+        except asyncio.CancelledError:
+            raise Failure("stopped", "Stopped before getting into a room.") from None
         for warning in self._usher.memory.warnings:
             print(warning, file=sys.stderr)
         try:

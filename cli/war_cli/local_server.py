@@ -16,9 +16,11 @@ from war_client.failure import Failure
 from war_client.memory import Hosting
 from war_server import logs
 from war_server.config import Config, PortBusy, StartError
+from war_server.hub.quotas import Quotas
 from war_server.server import run, serving
 
 _PORTS_TRIED = 10
+_QUOTAS = Quotas(empty_rooms_give_way=True)
 _LOG_BYTES = 1024 * 1024
 _FAREWELL = "The host has stopped the game for now."
 
@@ -76,7 +78,12 @@ class ThreadedServer:
         ports = [*range(Config.port, Config.port + _PORTS_TRIED), 0] if wanted is None else [wanted]
         for port in ports:
             config = Config(
-                data=data, bind=self.hosting.bind, port=port, farewell=_FAREWELL, **self._settings
+                data=data,
+                bind=self.hosting.bind,
+                port=port,
+                farewell=_FAREWELL,
+                quotas=_QUOTAS,
+                **self._settings,
             )
             try:
                 async with serving(config) as server:

@@ -125,9 +125,7 @@ def _report(outcomes: list["Outcome"], rules: Rules, players: int, block: str) -
         " and less as it thins out)",
     ]
     if limit_s := rules.limits(players).time_limit_s:
-        lines.append(
-            f"          A real room would stop at its time limit, after {limit_s / 60:.3g}."
-        )
+        lines.append(f"          A real room would stop at its time limit of {limit_s:,} s.")
     return lines
 
 

@@ -42,6 +42,9 @@ async def dial(server: str) -> ClientConnection:
     except ssl.SSLCertVerificationError as error:
         message = f"The certificate of {server} cannot be trusted; tell whoever runs the server."
         raise Failure("bad_certificate", message) from error
+    except ssl.SSLError as error:
+        message = f"{server} does not answer over TLS; try the invite with http:// in front."
+        raise Failure("bad_certificate", message) from error
     except (OSError, ImportError, ValueError) as error:  # A SOCKS proxy needs another package.
         raise failure.unreachable(server) from error
     except WebSocketException as error:

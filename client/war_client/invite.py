@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from ipaddress import IPv6Address, ip_address
 
 from war_client.failure import Failure
-from war_protocol.text import CODE_LENGTH, is_room_code
+from war_protocol.text import CODE_LENGTH, CODE_LETTERS, is_room_code
 
 DEFAULT_PORT = 8765
 _MAX_LENGTH = 2000
 _EXAMPLE = f"http://192.168.1.20:{DEFAULT_PORT}"
 _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".home.arpa", ".internal")
 _LABEL = r"[a-z0-9](?:[a-z0-9_-]{0,61}[a-z0-9])?"
+_UP_TO_CODE = re.compile(f".*/[{CODE_LETTERS}]{{{CODE_LENGTH}}}(?![a-z0-9])", re.IGNORECASE)
 _LINK = re.compile(
     rf"""(?:(?P<scheme>https?|wss?):/{{1,3}})?
     (?: \[(?P<bracketed>[0-9a-f.]*:[0-9a-f.]*:[0-9a-f:.]*(?:%\w+)?)\]
@@ -82,7 +83,11 @@ def _links_in(text: str) -> list[re.Match[str]]:
 
 
 def _path(link: re.Match[str]) -> str:
-    return re.sub(r"(%[0-9A-Fa-f]{2}|[./_~-])+$", "", link["path"] or "")
+    """Up to its room code if it has one, since words that follow a link may stick to it."""
+    path = link["path"] or ""
+    if up_to_code := _UP_TO_CODE.match(path):
+        return up_to_code[0]
+    return re.sub(r"(%[0-9A-Fa-f]{2}|[./_~-])+$", "", path)
 
 
 def _likeness(link: re.Match[str]) -> tuple[bool, ...]:

@@ -7,11 +7,12 @@ that is damaged, or from a newer version, is reported and left as it is.
 import os
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
+import filelock
 import msgspec
 from msgspec import Struct
 from platformdirs import user_state_path
@@ -74,7 +75,8 @@ class Memory:
 
     def unfinished(self) -> list[Seat]:
         cutoff = time.time() - SEAT_LASTS_S
-        return [s for s in self.seats() if s.unfinished and (s.hosting or s.saved_at > cutoff)]
+        waiting = (s for s in self.seats() if s.unfinished and (s.hosting or s.saved_at > cutoff))
+        return [seat for seat in waiting if not self.in_use(seat)]
 
     def seat(self, server: str, room: str, name: str) -> Seat | None:
         return self._read(self._path(server, room, name), Seat)
@@ -89,6 +91,25 @@ class Memory:
         if (kept := self.seat(seat.server, seat.room, seat.name)) and kept.token == seat.token:
             with suppress(OSError):
                 self._path(seat.server, seat.room, seat.name).unlink()
+                Path(self._lock(seat).lock_file).unlink()
+
+    def occupy(self, seat: Seat) -> ExitStack:
+        """Mark the seat as in use until the result is closed, or this process dies."""
+        held = ExitStack()
+        with suppress(OSError):  # Being locked already is one.
+            held.enter_context(self._lock(seat))
+        return held
+
+    def in_use(self, seat: Seat) -> bool:
+        try:
+            with self._lock(seat):
+                return False
+        except OSError as error:
+            return isinstance(error, filelock.Timeout)
+
+    def _lock(self, seat: Seat) -> filelock.BaseFileLock:
+        path = self._path(seat.server, seat.room, seat.name).with_suffix(".lock")
+        return filelock.FileLock(path, blocking=False, mode=0o600)
 
     def _path(self, server: str, room: str, name: str) -> Path:
         digest = sha256(f"{server} {room} {name_key(name)}".encode()).hexdigest()

@@ -34,6 +34,7 @@ class Session:
         self.view: View | None = None
         self.joined: events.Joined | None = None
         self.failure: Failure | None = None  # Why it ended, unless by leaving.
+        self.has_left = False
         self.trouble = ""  # Why it is reconnecting.
         self.outgoing: list[commands.Command] = []
         self.flips_in_flight = 0
@@ -157,6 +158,7 @@ class Session:
                 self.pings = pings
                 self._rtt_ms = min(60_000, max(0, now_ms - sent_at_ms))
             case events.MemberLeft(player, reason="left") if player == self.player:
+                self.has_left = True
                 self.end(None)
 
     def _lose_link(self, if_never_joined: Failure, trouble: str) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from war_client import connection
 from war_client.connection import Client, checked_name, enter
 from war_client.failure import Failure
@@ -51,19 +53,34 @@ class Usher:
             visit.client.send(commands.AddBot(room.pace))
         return visit
 
-    async def play_computer(self, name: str, mode: Mode) -> Visit:
+    async def play_computer(self, name: str, rules: Rules, pace: Pace = "slow") -> Visit:
         # A folder of its own, so that it never stands in the way of `war host`.
         hosting = Hosting(str(Path(self.hosting.data) / "solo"), "127.0.0.1", 0)
-        rules = Rules(mode=mode, flip_timeout_s=None)
+        rules = replace(rules, flip_timeout_s=None)
         visit = await self._on_own_server(hosting, commands.Create(checked_name(name), rules))
-        visit.client.send(commands.AddBot("slow"))
+        visit.client.send(commands.AddBot(pace))
         visit.client.send(commands.Start())
         return visit
 
-    async def join(self, invite: str, name: str, watch: bool = False) -> Visit:
+    def vacant_seat(self, invite: str) -> Seat | None:
+        """A seat in that room that was held from this computer, and that no terminal is in now."""
+        parsed = parse_invite(invite)
+        there = (
+            s for s in self.memory.seats() if s.room == parsed.room and s.server in parsed.servers
+        )
+        return next((s for s in there if not s.hosting and not self.memory.in_use(s)), None)
+
+    async def join(
+        self, invite: str, name: str, watch: bool = False, take_over: bool = False
+    ) -> Visit:
+        """A seat that another terminal is in is left alone, unless `take_over`.
+
+        The seat of this computer's own server always is, as the room would stop with its terminal.
+        """
         parsed, name = parse_invite(invite), checked_name(name)
         for server in parsed.servers:
-            if seat := self.memory.seat(server, parsed.room, name):
+            seat = self.memory.seat(server, parsed.room, name)
+            if seat and not seat.hosting and (take_over or not self.memory.in_use(seat)):
                 try:
                     return self._visit(
                         await enter([server], commands.Resume(seat.room, seat.token))

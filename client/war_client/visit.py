@@ -1,6 +1,7 @@
 """One stay in one room, for a person: the client, its saved seat, and perhaps its own server."""
 
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -45,6 +46,8 @@ class Visit:
         if wishes.auto:
             client.send(commands.AutoFlip(True))
         self._on_event(None)
+        assert self._seat
+        self._occupied: ExitStack = memory.occupy(self._seat)
 
     @property
     def me(self) -> Member:
@@ -86,13 +89,15 @@ class Visit:
         return False
 
     async def end(self, leave: bool) -> None:
-        """Without `leave`, the seat is kept for a later visit."""
+        """The seat stays in memory for a later visit, unless the server says that it is gone."""
         self.client.listeners.remove(self._on_event)
         try:
             await (self.client.leave() if leave else self.client.close())
         finally:
-            failure = self.client.session.failure
-            if self._seat and (leave or (failure and failure.code in _SEAT_IS_GONE)):
+            self._occupied.close()
+            session = self.client.session
+            gone = session.has_left or (session.failure and session.failure.code in _SEAT_IS_GONE)
+            if self._seat and gone:
                 self._memory.forget(self._seat)
             if self.server:
                 await self.server.stop()

@@ -35,7 +35,11 @@ function headline({ view, seat: me }, stage) {
   if (game.at_war.length) {
     const flipped = view.rules.mode === "classic" ? game.lanes.flat().length : 0;
     const between = words.who(game, game.at_war, me);
-    return ["war", `${words.war(game.depth)}!`, `Pot of ${game.table.flat().length + flipped}: ${between}`];
+    return [
+      "war",
+      `${words.war(game.depth)}!`,
+      `Pot of ${game.table.flat().length + flipped}: ${between}`,
+    ];
   }
   const { catches, lastRound } = stage;
   const caught = catches.find((c) => c.seat === me || c.by === me) ?? catches[0];

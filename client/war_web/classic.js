@@ -68,7 +68,7 @@ function place(session, stage, seat) {
       element.classList.add("aside");
     }
     const gain = reveal && won ? `★ +${Math.floor(reveal.pot.length / reveal.winners.length)}` : "";
-    setText(tag, gain || trouble || (game.lanes[seat].length ? "✓" : ""));
+    setText(tag, gain || trouble);
   };
   return { element, update };
 }

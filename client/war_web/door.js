@@ -8,6 +8,7 @@ import { recall, remember, seats } from "./memory.js";
 
 const RENEW_LIST_EVERY_MS = 20_000; // A server closes a connection that neither joins nor asks.
 const SEATS_OFFERED = 2;
+export const NOT_A_CODE = "A room code is five letters, with no vowels.";
 
 /** @typedef {(hello: Message, ...then: Message[]) => void} Enter */
 
@@ -66,8 +67,8 @@ export function invitation(room, code, problem, enter) {
   return h("div", "scroll door", logo(), form, h("a", { href: "." }, "Start a game of your own"));
 }
 
-/** @type {(problem: string, enter: Enter) => { element: HTMLElement, close: () => void }} */
-export function frontPage(problem, enter) {
+/** @type {(problem: string, typed: string, enter: Enter) => { element: HTMLElement, close: () => void }} */
+export function frontPage(problem, typed, enter) {
   const { input, alert, label } = nameField(problem);
   /** @type {(type: string, fields?: object) => unknown} */
   const named = (type, fields = {}) =>
@@ -81,9 +82,11 @@ export function frontPage(problem, enter) {
         rules: { mode, flip_timeout_s: null },
       },
       { type: "add_bot", pace: "slow" },
-      { type: "start" },
+      // A race starts from the lobby, where there is time to read the rules and pick a pace.
+      ...(mode === "classic" ? [{ type: "start" }] : []),
     );
   const code = h("input", {
+    value: typed,
     ariaLabel: "Room code",
     placeholder: "Room code",
     autocapitalize: "characters",
@@ -94,7 +97,7 @@ export function frontPage(problem, enter) {
     submit.preventDefault();
     const room = codeIn(code.value);
     if (room) named("join", { room });
-    else alert.textContent = "A room code is five letters, with no vowels.";
+    else alert.textContent = NOT_A_CODE;
   };
   const list = publicRooms((room) => named("join", { room }));
   const start = h(

@@ -2,13 +2,11 @@
 
 /** @import { Message } from "./types.js" */
 import { h } from "./dom.js";
-import { codeIn, frontPage, invitation } from "./door.js";
+import { codeIn, frontPage, invitation, NOT_A_CODE } from "./door.js";
 import { seatIn } from "./memory.js";
 import { roomScreen } from "./room.js";
 import { Session } from "./session.js";
 import * as words from "./words.js";
-
-const GONE = ["left", "no_such_room"];
 
 /** @type {(() => void) | undefined} */
 let closeScreen;
@@ -19,12 +17,6 @@ function present({ element, close }, room) {
   closeScreen = close;
   history.replaceState(null, "", room ?? ".");
   document.getElementById("app")?.replaceChildren(element);
-}
-
-/** @type {(room: string | undefined, code?: string, problem?: string) => void} */
-function showDoor(room, code = "", problem = "") {
-  if (room) present({ element: invitation(room, code, problem, enter) }, room);
-  else present(frontPage(problem, enter));
 }
 
 /** @type {(hello: Message, ...then: Message[]) => void} */
@@ -46,13 +38,17 @@ function enter(hello, ...then) {
     },
     changed: () => screen?.changed(),
     ended(code, message) {
-      const room = GONE.includes(code) ? undefined : (session.view?.room ?? hello.room);
-      showDoor(room, code, words.failure(code, message));
+      const [room, problem] = [session.view?.room ?? hello.room, words.failure(code, message)];
+      if (code === "left") present(frontPage("", "", enter));
+      else if (!room || code === "no_such_room") present(frontPage(problem, room ?? "", enter));
+      else present({ element: invitation(room, code, problem, enter) }, room);
     },
   });
 }
 
-const room = codeIn(location.pathname.replace(/.*\//, ""));
+const typed = location.pathname.replace(/.*\//, "");
+const room = codeIn(typed);
 const seat = room && seatIn(room);
 if (seat) enter({ type: "resume", ...seat });
-else showDoor(room);
+else if (room) present({ element: invitation(room, "", "", enter) }, room);
+else present(frontPage(typed && NOT_A_CODE, typed, enter));

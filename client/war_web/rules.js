@@ -79,6 +79,7 @@ export function rulesPanel(session) {
     form.hidden = presets.hidden = !isHost || view.phase === "playing";
     const crowd = view.members.filter((member) => !member.watching).length >= PARTY_FROM_PLAYERS;
     const lines = words.houseRules(view);
+    if (view.rules.mode === "speed") lines.splice(1, 0, "Tap the two pads in turn. Stay ahead!");
     const hint = crowd && preset === "Classic" && !form.hidden;
     show(presets, preset ?? null, () =>
       Object.entries(PRESETS).map(([name, rules]) =>

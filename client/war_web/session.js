@@ -123,6 +123,7 @@ export class Session {
     this.player = player;
     this.invite = invite ?? new URL(room, location.href).href;
     this.connected = true;
+    this.trouble = "";
     const name = this.me?.name ?? "";
     this.#hello = { type: "resume", room, token, name };
     keepSeat({ room, name, token });
@@ -144,7 +145,7 @@ export class Session {
   #lost(code, reason, final) {
     this.connected = false;
     this.flipsInFlight = 0;
-    this.trouble = reason;
+    this.trouble = reason || this.trouble; // A failed redial has no reason of its own.
     if (final) this.#end(CLOSE_NAMES[code] ?? "closed", reason);
     else if (this.view) this.#listener.changed();
     else if (++this.#dials >= DIALS_BEFORE_GIVING_UP && !this.#hello.token)

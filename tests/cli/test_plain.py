@@ -1,8 +1,12 @@
 """`war host` and `war join` in plain mode, as separate processes."""
 
 import asyncio
+import signal
 import socket
+import sys
 from contextlib import suppress
+
+import pytest
 
 import war_client
 from tests.support.live import flip_to_the_end, round_trip
@@ -87,9 +91,9 @@ async def test_quitting_warns_and_hosting_again_continues_under_the_same_invite(
         invite = (await host.read_until(INVITE))[1]
         server.clients.append(bo := await war_client.join(invite, "Bo"))
         await host.read_until("dealt")
-        host.type("quit\n")
+        host.type("leave\n")
         await host.read_until("stops for everyone")
-        host.type("quit\n")
+        host.type("leave\n")
         assert await host.finish() == 0
     await bo.wait_until(lambda: bo.status == "reconnecting")
     async with running("host", "--port", 0) as host:
@@ -98,3 +102,39 @@ async def test_quitting_warns_and_hosting_again_continues_under_the_same_invite(
         assert (await host.read_until(INVITE))[1] == invite
         await flip_to_the_end(bo)
         assert await host.finish() == 0
+
+
+async def test_a_script_that_joins_at_a_result_waits_for_the_next_game(server):
+    ann, bo = await server.table(2, Rules(round_limit=1))
+    await asyncio.gather(flip_to_the_end(ann), flip_to_the_end(bo))
+    async with running("join", ann.invite, "--name", "Cy", "--auto") as cy:
+        await cy.read_until("Waiting for the host")
+        ann.send(commands.Start())
+        await asyncio.gather(flip_to_the_end(ann), flip_to_the_end(bo))
+        assert await cy.finish() == 0
+    assert cy.output.count("Game over") == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+async def test_being_stopped_while_connecting_is_one_sentence(stop):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        async with running("join", f"http://127.0.0.1:{silent.getsockname()[1]}/KQTZB") as guest:
+            with (await asyncio.to_thread(silent.accept))[0]:
+                guest.process.send_signal(stop)
+                assert await guest.finish() == 1
+    assert guest.output == "Stopped before getting into a room.\n"
+
+
+async def test_s3_joining_with_no_name_takes_a_vacant_seat_and_never_an_occupied_one():
+    async with running("host", "--name", "Ann", "--port", 0) as host:
+        invite = (await host.read_until(INVITE))[1]
+        async with running("join", invite, "--name", "Bo") as bo:
+            await bo.read_until("You are Bo")
+            for name in ([], ["--name", "Ann"]):
+                async with running("join", invite, *name) as third:
+                    assert await third.finish() == 1
+                assert "choose another with --name" in third.output
+        async with running("join", invite) as again:
+            await again.read_until("You are Bo")
+            await host.read_until("Bo is back")

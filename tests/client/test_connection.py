@@ -139,3 +139,8 @@ async def test_the_example_bot_plays_a_game(server):
         assert await bot.finish() == 0
     assert "after 3 rounds" in bot.output
     await ann.wait_until(lambda: len(ann.view.members) == 1)
+
+
+async def test_https_typed_for_http_is_explained(server):
+    failure = await failure_of(war_client.create(f"https://127.0.0.1:{server.port}", "Ann"))
+    assert "with http://" in failure.message

@@ -63,3 +63,12 @@ async def test_s3_the_same_join_gets_the_seat_back_and_another_name_gets_its_own
     anew = await usher.join(host.invite, "Bo")
     assert anew.client.player != again.client.player
     await anew.end(leave=True)
+
+
+async def test_a_leave_that_the_server_never_heard_keeps_the_token(server, memory):
+    usher, host = Usher(memory, Hosting("", None, None), None), await server.create()
+    visit = await usher.join(host.invite, "Bo")
+    await server.stop()
+    await visit.client.wait_until(lambda: visit.client.status == "reconnecting")
+    await visit.end(leave=True)
+    assert [kept.name for kept in memory.seats()] == ["Bo"]

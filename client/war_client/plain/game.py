@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from war_client import words
 from war_client.connection import now_ms
+from war_client.failure import refused
 from war_client.plain import narrator, typed
 from war_client.plain.keyboard import Keyboard
 from war_client.visit import Visit
@@ -30,7 +31,7 @@ class PlainGame:
         self._say, self._keyboard, self._flip_at_once = say, keyboard, flip_at_once
         self._view, self._status = visit.client.view, visit.client.status
         self._line = ""
-        self._input_is_closed = self._warned = False
+        self._input_is_closed = self._warned = self._had_a_game = False
         self._reminder: asyncio.TimerHandle | None = None
         self._done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
 
@@ -97,6 +98,11 @@ class PlainGame:
         match event:
             case events.Joined():
                 self._say_all(["Connected again.", *self._catch_up()])
+            case events.Error(ErrorCode.SERVER_FULL, message) if (
+                self._input_is_closed and client.status == "connected"
+            ):
+                # A script that was refused its bots would wait for them for ever.
+                client.session.end(refused(ErrorCode.SERVER_FULL, message))
             case events.Error(code, message):
                 if not (self._is_racing and code in (ErrorCode.TOO_FAST, ErrorCode.CANNOT_FLIP)):
                     self._say_all([message])
@@ -126,10 +132,11 @@ class PlainGame:
 
     def _react(self) -> None:
         client = self._client
+        self._had_a_game |= client.seat is not None or client.view.phase == "playing"
         self._keyboard.set_racing(self._is_racing and client.seat is not None)
         if client.status == "ended":
             self._finish(leave=False)
-        elif self._input_is_closed and client.view.result:
+        elif self._input_is_closed and client.view.result and self._had_a_game:
             self._finish(leave=True)
         elif self._flip_at_once and not self._is_racing:
             client.flip()
@@ -205,7 +212,7 @@ class PlainGame:
             self._warned = True
             self._say_all([f"{words.ROOM_STOPS} Type quit again to stop it."])
         else:
-            self._finish(leave)
+            self._finish(leave and not self._warned)  # The warning promised a saved game.
 
     def _finish(self, leave: bool) -> None:
         with suppress(asyncio.InvalidStateError):

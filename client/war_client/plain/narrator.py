@@ -31,8 +31,10 @@ def narrate(
         case _ if game.hurried:
             pass
         case events.Caught() if seat in (event.seat, event.by, None):
-            lines.append(f"{words.caught(game, event, seat)}!")
-        case events.War() if not racing:
+            lines.append(f"{words.caught(game, event, seat)}! {counts(game, seat)}")
+        case events.War() if racing:
+            lines.append(f"{words.war(event.depth)} between {words.who(game, event.seats, seat)}!")
+        case events.War():
             tied = words.who(game, event.seats, seat)
             cards = _cards(game, event.table, event.seats, seat)
             lines.append(f"{cards} {words.war(event.depth)} between {tied}!")
@@ -99,6 +101,8 @@ def _round(
         ):
             lost = [words.card(card) for card in highest_first(event.face_down[seat])]
             lines.append(f"Face down, you lost: {words.listed(lost, 6)}.")
+    elif event.depth:
+        lines.append(f"{words.takes(game, event, seat)}.")
     elif event.round % _SPEED_SCORE_EVERY_ROUNDS == 0:
         lines.append(counts(game, seat))
     for other, stack in enumerate(event.table):

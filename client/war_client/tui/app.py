@@ -1,6 +1,7 @@
 """The application: from the home screen or the command line into a room, and out again."""
 
 import asyncio
+import shlex
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,14 +19,25 @@ from war_client.tui.browse_dialog import BrowseDialog
 from war_client.tui.dialogs import Ask, Choose, Dialog, Read
 from war_client.tui.home import HomeScreen
 from war_client.tui.look import AsciiOnly, Look
+from war_client.tui.menus import PACES
 from war_client.tui.room_screen import RoomScreen
 from war_client.usher import NewRoom, Usher
 from war_client.visit import Visit
 from war_protocol.errors import ErrorCode
+from war_protocol.presets import PRESETS
+from war_protocol.rules import CATCH_LEAD, Pace, Rules
 
 Enter = Callable[[str], Awaitable[Visit]]  # Given the player's name.
 Errand = Callable[[], Awaitable[object]]
-_SAVED_GAMES_OFFERED = 3
+_HOW_TO_RACE = (
+    "Put a finger on F and one on J, and tap them in turn as fast as you can. Get"
+    f" {CATCH_LEAD} cards ahead to steal one. How quick is the computer?"
+)
+_RIVALS: list[tuple[str, tuple[str, Pace]]] = [
+    ("For little kids: about one flip a second", ("Little kids", "slow")),
+    *((label, ("Speed", pace)) for pace, label in PACES.items()),
+]
+_SAVED_GAMES_OFFERED = 5
 _SLOW_CONNECT_S = 0.5
 
 
@@ -102,11 +114,11 @@ class WarApp(App[None]):
         return [
             (
                 "Play the computer",
-                partial(self._play, partial(usher.play_computer, mode="classic"), name),
+                partial(self._play, partial(usher.play_computer, rules=Rules()), name),
             ),
             (
                 "Play the computer at Speed War",
-                partial(self._play, partial(usher.play_computer, mode="speed"), name),
+                partial(self._race_computer, name),
             ),
             (
                 "Host a game for friends",
@@ -125,6 +137,13 @@ class WarApp(App[None]):
             ),
             (f"Change my name ({name})", partial(self._ask_name, "", name)),
         ]
+
+    async def _race_computer(self, name: str) -> None:
+        if rival := await self.push_screen_wait(Choose("Speed War", _RIVALS, _HOW_TO_RACE)):
+            preset, pace = rival
+            await self._play(
+                partial(self._usher.play_computer, rules=PRESETS[preset], pace=pace), name
+            )
 
     async def _join(self, name: str | None) -> None:
         question = Ask(
@@ -224,10 +243,8 @@ class WarApp(App[None]):
     async def _end_visit(self, leave: bool) -> None:
         visit, self._visit = self._visit, None
         if visit:
-            self.farewell = ""
-            if not leave and visit.client.view.phase == "playing":
-                way_back = "war" if visit.server else f"war join {visit.invites[0]}"
-                self.farewell = f"Your seat is kept. To go back to it, run: {way_back}"
+            kept = not leave and visit.client.view.phase == "playing"
+            self.farewell = _way_back(visit) if kept else ""
             await visit.end(leave)
 
 
@@ -235,3 +252,13 @@ def _describe(seat: Seat) -> str:
     if seat.hosting and seat.hosting.port == 0:
         return "my game with the computer"
     return f"room {seat.room} as {seat.name}"
+
+
+def _way_back(visit: Visit) -> str:
+    if visit.server is None:
+        link = f"{visit.client.server}/{visit.client.view.room}"
+        command = shlex.join(["war", "join", link, "--name", visit.me.name])
+        return f"Your seat is kept. To go back to it, run: {command}"
+    if visit.server.hosting.port == 0:
+        return "The game is saved. The home screen has the way back to it."
+    return "The game is saved. Host again to continue it."

@@ -15,6 +15,7 @@ from war_client.tui.menu import Menu
 
 T = TypeVar("T")
 _MAX_ANSWER = 2000
+_FRAME_ROWS = 7
 
 
 class Dialog(ModalScreen[T | None], Generic[T]):
@@ -36,6 +37,11 @@ class Dialog(ModalScreen[T | None], Generic[T]):
 
     def body(self) -> ComposeResult:
         yield from ()
+
+    def on_resize(self) -> None:
+        """A long list scrolls, so that the title and the keys stay in view."""
+        for scroller in self.query("OptionList, VerticalScroll"):
+            scroller.styles.max_height = max(1, self.size.height - _FRAME_ROWS)
 
     def action_cancel(self) -> None:
         self.answer(None)

@@ -41,7 +41,10 @@ class HomeScreen(Screen[T | None], Generic[T]):
 
 
 def _paint_title(canvas: Canvas) -> None:
-    area = canvas.middle(35, 9)
+    if canvas.height < cards.LARGE.height:
+        canvas.centre((canvas.height - 1) // 2, "♠ W A R ♥", "gold")
+        return
+    area = canvas.middle(35, cards.LARGE.height)
     for index, (suit, letter) in enumerate(_TITLE):
         rows = [suit.ljust(9), " " * 9, *(row.center(9) for row in letter), " " * 9, suit.rjust(9)]
         cards.box(area, 12 * index, rows, "card_red" if suit == "♥" else "card_black", "card_edge")

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from war_client import words
 from war_client.visit import Visit
 from war_protocol import commands
+from war_protocol.rules import Pace
 from war_protocol.view import Member
 
-Choices = list[tuple[str, commands.Command]]
+PACES: dict[Pace, str] = {
+    "slow": "Slow: a gentle start",
+    "medium": "Medium: a fair race",
+    "fast": "Fast: hard to beat",
+}
 
 
 @dataclass(frozen=True)
@@ -95,14 +100,6 @@ def _out_of_reach(action: Action) -> Action:
     if action.effect == "menu":
         return Action("Esc", "menu", "", "menu")
     return Action("", "", action.label, action.effect)
-
-
-def bots() -> Choices:
-    return [
-        ("Slow: a gentle start", commands.AddBot("slow")),
-        ("Medium: a fair race", commands.AddBot("medium")),
-        ("Fast: hard to beat", commands.AddBot("fast")),
-    ]
 
 
 def others(visit: Visit) -> list[Member]:

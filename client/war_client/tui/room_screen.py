@@ -170,7 +170,9 @@ class RoomScreen(Screen[bool]):
 
     def action_add_bot(self) -> None:
         if self.visit.client.view.rules.mode == "speed":
-            self._choose("Add a bot", [*menus.bots()])
+            self._choose(
+                "Add a bot", [(label, commands.AddBot(pace)) for pace, label in menus.PACES.items()]
+            )
         else:
             self._send(commands.AddBot())
 

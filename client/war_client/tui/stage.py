@@ -59,6 +59,7 @@ class Stage:
         self.changed_at_ms = now_ms if not isinstance(event, events.Pong) else self.changed_at_ms
         match event:
             case events.Started() | events.Joined():
+                self._news.clear()
                 self._clear()
             case events.Flipped() if view.game:
                 self.flipped_at_ms[event.seat] = now_ms

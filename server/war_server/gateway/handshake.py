@@ -10,7 +10,7 @@ from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from war_protocol.codec import CODECS, MSGPACK
-from war_protocol.errors import ErrorCode
+from war_protocol.errors import Refused
 from war_server.gateway import addresses
 from war_server.gateway.pump import Pump
 from war_server.gateway.site import Site, reply
@@ -18,9 +18,8 @@ from war_server.gateway.websocket import WebSocket
 from war_server.logs import log
 
 MAX_REQUEST_BYTES = 16 * 1024
-# What a request costs its address, in messages.
-_REQUEST_COST = 10
-_QR_COST = 200
+_QR_COST = 200  # In messages.
+_TLS_HELLO = b"\x16\x03"  # Someone typed https; an answer now saves them a long wait.
 _END_OF_HEAD = b"\r\n\r\n"
 
 
@@ -48,7 +47,7 @@ class Handshake(asyncio.Protocol):
         head, ended, early_frames = self._received.partition(_END_OF_HEAD)
         if len(head) > MAX_REQUEST_BYTES:
             self._finish(reply(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "That is too long."))
-        elif ended:
+        elif ended or data.startswith(_TLS_HELLO):
             upgrade = ServerProtocol(select_subprotocol=_first_known)
             upgrade.receive_data(head + ended)
             match upgrade.events_received():
@@ -69,14 +68,21 @@ class Handshake(asyncio.Protocol):
         # A proxy may pass the public URL's prefix on, or strip it.
         if path.startswith((prefix := urlsplit(config.public_url or "").path) + "/"):
             path = path.removeprefix(prefix)
-        if path != "/healthz" and not self._pay(
-            address, _QR_COST if path == "/qr.svg" else _REQUEST_COST
-        ):
-            response = reply(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests from your address.")
-        elif path != "/ws":
-            response = self._site.respond(request, path, query)
+        try:
+            # Anyone else paid when their connection was accepted.
+            if addresses.is_proxy(self._peer, config):
+                pump.pay_for_request(address)
+            if path == "/qr.svg":
+                pump.pay_for_request(address, _QR_COST)
+        except Refused as refusal:
+            pump.monitor.refused(refusal.code)
+            response = reply(HTTPStatus.TOO_MANY_REQUESTS, refusal.message)
         else:
-            response = self._upgrade(upgrade, request)
+            response = (
+                self._upgrade(upgrade, request)
+                if path == "/ws"
+                else self._site.respond(request, path, query)
+            )
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             self._finish(response, with_body=request.method != "HEAD")
             return
@@ -84,14 +90,6 @@ class Handshake(asyncio.Protocol):
         socket = WebSocket(pump, transport, CODECS.get(upgrade.subprotocol or "", MSGPACK), address)
         self.done.set()
         socket.data_received(early)
-
-    def _pay(self, address: str, cost: int) -> bool:
-        budget, now_ms = self._pump.budget_of(address), self._pump.now_ms()
-        if budget.available(now_ms) <= 0:
-            self._pump.monitor.refused(ErrorCode.TOO_FAST)
-            return False
-        budget.spend(cost, now_ms)
-        return True
 
     def _upgrade(self, upgrade: ServerProtocol, request: Request) -> Response:
         if (origin := addresses.foreign_origin(request.headers, self._pump.config)) is not None:

@@ -94,13 +94,17 @@ class Listener:
         peer = addresses.parse_address(source[0])
         key = addresses.quota_key(peer)
         try:
-            self._handshakes.check(None if addresses.is_proxy(peer, self._pump.config) else key)
+            if addresses.is_proxy(peer, self._pump.config):
+                self._handshakes.check(None)
+            else:
+                self._handshakes.check(key)
+                self._pump.pay_for_request(key)
         except Refused as refusal:
             self._pump.monitor.refused(refusal.code)
             with connection, suppress(OSError):
                 if self._tls is None:
                     connection.send(
-                        reply(HTTPStatus.SERVICE_UNAVAILABLE, refusal.message).serialize()
+                        reply(HTTPStatus.TOO_MANY_REQUESTS, refusal.message).serialize()
                     )
             return
         self._handshakes.add(key)

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from war_protocol.errors import CloseCode
+from war_protocol.errors import CloseCode, ErrorCode, Refused
 from war_server.bucket import Bucket
 from war_server.config import Config
 from war_server.hub.hub import Hub
 from war_server.monitor import ServerMonitor
 
 BURST_SECONDS = 10
+REQUEST_COST = 10  # In messages.
 # Each socket is looked at once a second, a tenth of them at a time, so that pings do not bunch.
 _PATROL_GROUPS = 10
 _PATROL_STEP_S = 0.1
@@ -66,7 +67,7 @@ class Pump:
             self._all_closed.set()
 
     def budget_of(self, address: str) -> Bucket:
-        """What all of one address's messages and requests are paid from."""
+        """What all of one address's messages are paid from."""
         rate = self.config.max_message_rate_per_address
         budget = self._budgets.pop(address, None) or Bucket(
             rate, rate * BURST_SECONDS, self.now_ms()
@@ -75,6 +76,13 @@ class Pump:
         if len(self._budgets) > _ADDRESSES_REMEMBERED:
             del self._budgets[next(iter(self._budgets))]
         return budget
+
+    def pay_for_request(self, address: str, cost: int = REQUEST_COST) -> None:
+        """Requests have a budget of their own, so that a flooder cannot lock neighbours out."""
+        budget, now_ms = self.budget_of(f"requests of {address}"), self.now_ms()
+        if budget.available(now_ms) <= 0:
+            raise Refused(ErrorCode.TOO_FAST, "Too many requests from your address.")
+        budget.spend(cost, now_ms)
 
     def flush_soon(self) -> None:
         """All that arrives in one turn of the loop shares one commit, and one write per socket."""

@@ -72,8 +72,9 @@ class Site:
             return reply(HTTPStatus.FOUND, "", Location=f"../{room[1]}")
         name = "/static/index.html" if room or path == "/" else path
         if name not in self._files:
-            message = "There is nothing here. An invite ends in five letters, none of them a vowel."
-            return reply(HTTPStatus.NOT_FOUND, message)
+            if path.count("/") == 1:  # Perhaps a mistyped code, which the page explains.
+                return reply(HTTPStatus.NOT_FOUND, self._files["/static/index.html"], ".html")
+            return reply(HTTPStatus.NOT_FOUND, "There is nothing here.")
         if self._version in request.headers.get_all("If-None-Match"):
             headers = Headers({"ETag": self._version, "Connection": "close"})
             return Response(HTTPStatus.NOT_MODIFIED.value, "Not Modified", headers)

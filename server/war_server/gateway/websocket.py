@@ -171,6 +171,8 @@ class WebSocket(asyncio.Protocol):
             decode = _decode_short if len(data) <= _SHORT_MESSAGE_BYTES else Codec.decode_command
             command = decode(self._codec, data)
         except BadCommand as refusal:
+            if not self._codec.binary and data.decode(errors="ignore").encode() != data:
+                self.close(WsCloseCode.INVALID_DATA, "A text frame must be UTF-8.")
             hub.refuse(self._peer, refusal, refusal.command_id)
             return 1
         # A flip over the budget is slowed but not refused: classic mode has no flip rate.

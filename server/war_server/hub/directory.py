@@ -1,5 +1,8 @@
 """The live list of public rooms, and quick match."""
 
+from bisect import bisect_left, insort
+from itertools import islice, takewhile
+
 from war_protocol.events import Rooms
 from war_protocol.rules import Mode
 from war_protocol.view import Listing
@@ -15,7 +18,7 @@ class Directory:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
         self._listings: dict[str, Listing] = {}
-        self._in_order: list[Listing] | None = None
+        self._in_order: list[Listing] = []
         self._readers: dict[Peer, Rooms] = {}  # With the page that each saw last.
         self.update_at_ms: int | None = None
 
@@ -25,11 +28,14 @@ class Directory:
         if not room.state.public or room.state.locked or room.is_empty:
             self.forget(venue.code, now_ms)
         elif (listing := views.listing(room)) != self._listings.get(venue.code):
+            self.forget(venue.code, now_ms)
             self._listings[venue.code] = listing
+            insort(self._in_order, listing, key=_rank)
             self._changed(now_ms)
 
     def forget(self, code: str, now_ms: int) -> None:
-        if self._listings.pop(code, None):
+        if listing := self._listings.pop(code, None):
+            del self._in_order[bisect_left(self._in_order, _rank(listing), key=_rank)]
             self._changed(now_ms)
 
     def subscribe(self, peer: Peer, page: int) -> None:
@@ -47,27 +53,16 @@ class Directory:
                     self.subscribe(peer, seen.page)
 
     def matches(self, mode: Mode) -> list[str]:
-        """Rooms with a free seat and no game under way, the best first."""
-        return [
-            listing.room
-            for listing in self._ordered()
-            if listing.mode == mode and _is_open(listing)
-        ]
+        """The best few rooms with a free seat and no game under way."""
+        open_rooms = takewhile(_is_open, self._in_order)
+        return list(islice((room.room for room in open_rooms if room.mode == mode), PAGE_SIZE))
 
     def _changed(self, now_ms: int) -> None:
-        self._in_order = None
         if self._readers and self.update_at_ms is None:
             self.update_at_ms = now_ms + UPDATE_EVERY_MS
 
-    def _ordered(self) -> list[Listing]:
-        if self._in_order is None:
-            self._in_order = sorted(
-                self._listings.values(), key=lambda room: (not _is_open(room), -room.players)
-            )
-        return self._in_order
-
     def _page(self, page: int) -> Rooms:
-        listings = self._ordered()
+        listings = self._in_order
         pages = max(1, -(-len(listings) // PAGE_SIZE))
         page = min(page, pages - 1)
         return Rooms(listings[page * PAGE_SIZE : (page + 1) * PAGE_SIZE], page, pages)
@@ -75,3 +70,7 @@ class Directory:
 
 def _is_open(listing: Listing) -> bool:
     return listing.phase != "playing" and listing.players < listing.max_players
+
+
+def _rank(listing: Listing) -> tuple[bool, int, str]:
+    return not _is_open(listing), -listing.players, listing.room

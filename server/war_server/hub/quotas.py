@@ -20,6 +20,8 @@ class Quotas:
     max_bots_per_address: int = 256
     max_watchers: int = 64
     max_guesses_per_minute: int = 30
+    # For a server that runs too briefly for rooms to expire: at the limit, the oldest one goes.
+    empty_rooms_give_way: bool = False
 
 
 class Tally:

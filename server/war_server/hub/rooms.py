@@ -6,6 +6,7 @@ from war_protocol.errors import CloseCode, ErrorCode, Refused
 from war_protocol.events import Error, Flipped
 from war_protocol.rules import Rules
 from war_protocol.text import CODE_LENGTH, CODE_LETTERS
+from war_server.bucket import Bucket
 from war_server.engine.dice import SEED_BYTES, Dice
 from war_server.hub.directory import Directory
 from war_server.hub.outbox import Outbox
@@ -19,6 +20,9 @@ from war_server.room.state import RoomState
 
 # All hurried games share this many flips a tick, so that they cannot use up the CPU.
 HURRIED_FLIPS_PER_TICK = 200
+# Seats that were left or dropped are flipped for too, so the limit on bots alone is not enough.
+TABLE_FLIPS_PER_ADDRESS = 2000
+_OVER_ALLOWANCE_DELAY_MS = 100
 _CANNOT_SAVE = "The server cannot save games just now. Its disk may be full."
 
 
@@ -33,6 +37,7 @@ class Rooms:
         self._entropy = entropy
         self._tally = Tally("rooms", quotas.max_rooms, quotas.max_rooms_per_address)
         self._by_owner: dict[str, dict[str, Venue]] = {}
+        self._table_flips: dict[str, Bucket] = {}  # By owner.
         self._unsaved: set[str] = set()
         self._hurried: set[str] = set()
         self._set_aside: set[str] = set()  # Their rows are kept, so their codes are not reused.
@@ -45,17 +50,16 @@ class Rooms:
         try:
             self._tally.check(owner)
         except Refused:
-            # A room that everyone has left is kept only as a courtesy; it gives way to a new one.
-            deserted = next((v for v in self._owned_by(owner) if not v.room.state.host), None)
-            if deserted is None:
+            if (spare := self._spare_room(owner)) is None:
                 raise
-            self._delete(deserted, now_ms)
+            self._delete(spare, now_ms)
         state = RoomState(self._new_code(), owner, rules, public)
-        return self._add(Room(state, self._quotas.max_watchers, now_ms))
+        return self._add(Room(state, self._quotas.max_watchers, now_ms), now_ms)
 
     def check_bots(self, venue: Venue) -> None:
-        members = (m for v in self._owned_by(venue.room.state.owner) for m in v.room.state.members)
-        if sum(member.bot is not None for member in members) >= self._quotas.max_bots_per_address:
+        in_use = (v.room for v in self._owned_by(venue.room.state.owner) if v.peers)
+        bots = sum(member.bot is not None for room in in_use for member in room.state.members)
+        if bots >= self._quotas.max_bots_per_address:
             message = f"This server allows {self._quotas.max_bots_per_address} bots to one address."
             raise Refused(ErrorCode.SERVER_FULL, message)
 
@@ -122,7 +126,12 @@ class Rooms:
         if (expires_at_ms := room.expires_at_ms()) is not None and expires_at_ms <= now_ms:
             self._delete(venue, now_ms)
             return
+        allowance = self._table_flips[room.state.owner]
+        if allowance.available(now_ms) < 0:
+            self.timers.wake_by(venue.code, now_ms + _OVER_ALLOWANCE_DELAY_MS)
+            return
         room.advance(now_ms, max(1, HURRIED_FLIPS_PER_TICK // max(1, len(self._hurried))))
+        allowance.spend(sum(isinstance(event, Flipped) for event in room.events), now_ms)
         self.changed(venue, now_ms, save=any(not isinstance(e, Flipped) for e in room.events))
 
     def _roll_back(self, venue: Venue, now_ms: int) -> None:
@@ -147,11 +156,13 @@ class Rooms:
             self._monitor.room_failed(code, error)
             self._set_aside.add(code)
         else:
-            self.changed(self._add(room), now_ms, save=False)
+            self.changed(self._add(room, now_ms), now_ms, save=False)
 
-    def _add(self, room: Room) -> Venue:
+    def _add(self, room: Room, now_ms: int) -> Venue:
         venue = self.venues[room.state.code] = Venue(room.state.code, room)
         self._by_owner.setdefault(room.state.owner, {})[venue.code] = venue
+        rate = TABLE_FLIPS_PER_ADDRESS
+        self._table_flips.setdefault(room.state.owner, Bucket(rate, 10 * rate, now_ms))
         self._tally.add(room.state.owner)
         return venue
 
@@ -163,11 +174,20 @@ class Rooms:
         code, owner = venue.code, venue.room.state.owner
         del self.venues[code], self._by_owner[owner][code]
         if not self._by_owner[owner]:
-            del self._by_owner[owner]
+            del self._by_owner[owner], self._table_flips[owner]
         self._tally.remove(owner)
         self._hurried.discard(code)
         self.timers.cancel(code)
         self.directory.forget(code, now_ms)
+
+    def _spare_room(self, owner: str) -> Venue | None:
+        """A room that everyone has left is kept only as a courtesy, and gives way to a new one."""
+        spare = [
+            venue
+            for venue in self._owned_by(owner)
+            if not venue.room.state.host or (self._quotas.empty_rooms_give_way and not venue.peers)
+        ]
+        return min(spare, key=lambda venue: venue.room.phase == "playing", default=None)
 
     def _owned_by(self, owner: str) -> Iterable[Venue]:
         return self._by_owner.get(owner, {}).values()

@@ -45,7 +45,7 @@ def carry_out(
         case commands.Pause(on):
             _table(room).match.paused = on
         case commands.Finish():
-            _finish(_table(room), now_ms)
+            _finish(room, _table(room), now_ms)
         case _:
             raise Refused(ErrorCode.ALREADY_IN_ROOM, "You are in a room already. Leave it first.")
     room.review(now_ms)
@@ -96,8 +96,9 @@ def _make_host(room: Room, target: Member) -> None:
     room.state.host = target.id
 
 
-def _finish(table: Table, now_ms: int) -> None:
+def _finish(room: Room, table: Table, now_ms: int) -> None:
     if table.game.rules.mode != "classic":
         raise Refused(ErrorCode.CLASSIC_ONLY, "Speed War has to be played to the end.")
     table.match.paused = False
+    room.review(now_ms)
     table.hurry(now_ms)

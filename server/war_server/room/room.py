@@ -12,11 +12,10 @@ from war_server.engine.game import Game
 from war_server.room import state as saved
 from war_server.room import views
 from war_server.room.chat import Chat
-from war_server.room.roster import Roster
+from war_server.room.roster import AWAY_GRACE_MS, Roster
 from war_server.room.state import Match, Member, RoomState
 from war_server.room.table import Table
 
-AWAY_GRACE_MS = 2 * 60_000  # Long enough for a locked phone.
 RESTART_GRACE_MS = 15_000
 EMPTY_LOBBY_MS = 10 * 60_000
 UNFINISHED_GAME_MS = 24 * 3_600_000
@@ -30,8 +29,8 @@ class Room:
     """
 
     __slots__ = (
-        "_announced", "_awaited_until_ms", "_empty_since_ms", "_grace_from_ms", "chat", "events",
-        "max_watchers", "roster", "state", "table",
+        "_announced", "_awaited_until_ms", "_empty_since_ms", "_loaded_at_ms", "_occupied_since_ms",
+        "chat", "events", "max_watchers", "roster", "state", "table",
     )  # fmt: skip
 
     def __init__(self, state: RoomState, max_watchers: int, now_ms: int) -> None:
@@ -44,7 +43,7 @@ class Room:
         if state.match and not state.match.game.ended:
             self.table = Table(state.match, self.roster, self.events)
         self._empty_since_ms: int | None = now_ms - state.empty_for_ms
-        self._grace_from_ms = now_ms  # Nobody's absence is counted from earlier than this.
+        self._loaded_at_ms = self._occupied_since_ms = now_ms
         self._awaited_until_ms = now_ms + RESTART_GRACE_MS if self.table else None
         self._announced = self._settings()
 
@@ -134,9 +133,9 @@ class Room:
         """Bring all that is derived from the state up to date, and announce what changed."""
         if self.table and self.table.game.ended:
             self._clear_table(self.table, now_ms)
-        if self.roster.present():
-            self._empty_since_ms = None
-        elif self._empty_since_ms is None:
+        if (occupied := bool(self.roster.present())) and self.is_empty:
+            self._empty_since_ms, self._occupied_since_ms = None, now_ms
+        elif not occupied and not self.is_empty:
             self._empty_since_ms = now_ms
         if self.table:
             self.table.set_pause(self._pause_reason(self.table, now_ms), now_ms)
@@ -149,7 +148,11 @@ class Room:
         playing_ms = self.table.next_deadline() if self.table else None
         if not self.roster.away_since_ms and not self.is_empty:
             return playing_ms
-        deadlines = [playing_ms, self.roster.host_deadline(), self.expires_at_ms()]
+        deadlines = [
+            playing_ms,
+            self.roster.host_deadline(self._occupied_since_ms),
+            self.expires_at_ms(),
+        ]
         deadlines += [self._awaited_until_ms, *self._places_lapse_at_ms().values()]
         return min((ms for ms in deadlines if ms is not None), default=None)
 
@@ -157,7 +160,7 @@ class Room:
         if self._empty_since_ms is None:
             return None
         lasts_ms = UNFINISHED_GAME_MS if self.table and self.state.host else EMPTY_LOBBY_MS
-        return max(self._empty_since_ms + lasts_ms, self._grace_from_ms + AWAY_GRACE_MS)
+        return max(self._empty_since_ms + lasts_ms, self._loaded_at_ms + AWAY_GRACE_MS)
 
     def advance(self, now_ms: int, hurry_allowance: int) -> None:
         if self.table:
@@ -166,7 +169,9 @@ class Room:
             for player, lapses_at_ms in self._places_lapse_at_ms().items():
                 if lapses_at_ms <= now_ms:
                     self.remove(self.roster.get(player), "timed_out")
-            if (host_ms := self.roster.host_deadline()) is not None and host_ms <= now_ms:
+            if (
+                host_ms := self.roster.host_deadline(self._occupied_since_ms)
+            ) is not None and host_ms <= now_ms:
                 self.roster.pass_host()
         self.review(now_ms)
 
@@ -174,8 +179,8 @@ class Room:
         """An absent person keeps a seat for the whole game, and any other place for a while."""
         seated = self.table.match.players if self.table else ()
         return {
-            player: max(since_ms, self._grace_from_ms) + AWAY_GRACE_MS
-            for player, since_ms in self.roster.away_since_ms.items()
+            player: self.roster.lapses_at_ms(player)
+            for player in self.roster.away_since_ms
             if player not in seated
         }
 
@@ -193,9 +198,9 @@ class Room:
 
     def _clear_table(self, table: Table, now_ms: int) -> None:
         self.table = self._awaited_until_ms = None
-        self._grace_from_ms = now_ms
         winners = table.game.result().winners
         for seat, member in enumerate(table.members):
+            self.roster.reprieve(member, now_ms)
             self.roster.update(member, wins=member.wins + (seat in winners), idle=False, timeouts=0)
         for member in table.members:
             if member.stand_in and len(self.roster.players()) >= 2:

@@ -229,3 +229,18 @@ async def test_every_look_gets_through_a_menu_and_a_game(tmp_path, look):
         ]
         assert all(colour.is_default for colour in colours) == look.no_color
         assert screen.text.isascii() == look.ascii_only
+
+
+async def test_the_last_of_a_long_list_can_be_seen_on_a_small_screen(server, tmp_path):
+    ann = await server.create()
+    async with terminal(tmp_path, ann.invite, size=(48, 14)) as screen:
+        await ann.wait_until(lambda: len(ann.view.members) == 2)
+        for _ in range(30):
+            ann.send(commands.AddBot())
+        ann.send(commands.MakeHost(ann.view.members[1].id))
+        await screen.shows("You are the host")
+        await screen.press("m")
+        await screen.choose("Remove a player")
+        await screen.shows("Remove whom?")
+        await screen.press("end")
+        await screen.shows("▶ Fizz Bot 4", "Esc back")

@@ -112,6 +112,9 @@ async def test_the_page_survives_a_server_restart(server, join_page):
     await deal(server, ann)
     await server.stop()
     await expect(page.locator(".news")).to_have_text("Reconnecting… The server is restarting.")
+    await page.wait_for_event("websocket")
+    await page.wait_for_event("websocket")
+    await expect(page.locator(".news")).to_contain_text("restarting")
     await server.start()
     await asyncio.gather(flip_to_the_end(ann), tap_to_the_end(page, ann))
 
@@ -135,7 +138,7 @@ async def test_c9_a_phone_that_slept_past_the_lobbys_grace_is_seated_again(serve
     invite, room = page.url, server.room(ann.view.room)
     await page.goto("about:blank")
     await until(lambda: room.roster.away_since_ms)
-    room.roster.away_since_ms["p2"] = room._grace_from_ms = -(10**9)
+    room.roster.away_since_ms["p2"] = -(10**9)
     ann.send(commands.Lock(False))
     await ann.wait_until(lambda: len(ann.view.members) == 1)
     await page.goto(invite)
@@ -201,7 +204,9 @@ async def test_a_host_on_the_page_has_every_power_and_a_code_that_scans(server, 
 
 
 async def test_the_front_page_leads_everywhere(server, open_page):
-    page = await open_page(server.url)
+    page = await open_page(f"{server.url}/ZCS")
+    await expect(page.get_by_role("alert")).to_contain_text("five letters")
+    await expect(page.get_by_label("Room code")).to_have_value("ZCS")
     ann = await server.create(public=True)
     await page.get_by_label("Your name").fill("ann")
     await page.get_by_label("Room code").fill("bbbbb")

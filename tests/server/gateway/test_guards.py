@@ -170,3 +170,9 @@ async def test_classic_flips_beyond_the_budget_are_slowed_and_never_refused(star
         await ann.wait_until(lambda: ann.can_flip)
         await bo.wait_until(lambda: bo.can_flip)
     assert not server.pump.monitor._refusals
+
+
+async def test_o2_a_text_frame_that_is_not_utf_8_is_closed_as_such(server):
+    wire = await server.wire(subprotocols=["war.v1.json"])
+    wire.socket.transport.write(frame(Opcode.TEXT, b'{"type":"\xff"}'))
+    assert await wire.close_code() == 1007

@@ -46,11 +46,11 @@ async def test_only_an_invite_is_made_into_a_qr_code(server):
     assert (await server.http("GET /qr.svg?link=anything"))[0] == 400
 
 
-async def test_requests_are_limited_by_address_but_health_checks_are_not(start_server, clock):
+async def test_requests_are_limited_by_address(start_server, clock):
     clock.freeze()
     server = await start_server(max_message_rate_per_address=20)
-    assert [(await server.http("GET /"))[0] for _ in range(21)] == [200] * 20 + [429]
-    assert (await server.http("GET /healthz"))[0] == 200
+    assert [(await server.http(b"?\r\n\r\n"))[0] for _ in range(20)] == [400] * 20
+    assert (await server.http(b""))[0] == 429
 
 
 async def test_o4_origins(start_server, caplog):

@@ -155,3 +155,25 @@ def test_guessing_codes_is_slow_but_never_costs_a_neighbour_their_seat(world):
     world.connect("10.0.0.2").do("join", room=ann.view.room, name="Bo")
     world.wait(2000)
     guesser.do("join", room=ann.view.room, name="X")
+
+
+def test_the_tables_flips_are_bounded_by_address_even_in_seats_that_were_left(monkeypatch):
+    def flips_in_20_s():
+        world = World()
+        host, *guests = world.game(8, mode="speed", decks=4, flip_timeout_s=1)
+        for guest in guests:
+            guest.do("leave")
+        world.wait(20_000)
+        return len(host.seen(events.Flipped))
+
+    assert flips_in_20_s() > 500
+    monkeypatch.setattr("war_server.hub.rooms.TABLE_FLIPS_PER_ADDRESS", 5)
+    assert 100 < flips_in_20_s() < 200  # A burst of 50, and then 5 a second.
+
+
+def test_a_server_that_only_ever_runs_briefly_does_not_lock_its_owner_out():
+    world = World(max_rooms_per_address=3, max_bots_per_address=2, empty_rooms_give_way=True)
+    for _ in range(10):
+        world.game(1, bots=2)
+        world.restart()
+    assert len(world.store.rows) == 3

@@ -1,8 +1,7 @@
 import pytest
 
 from war_protocol import events
-from war_server.room.room import AWAY_GRACE_MS
-from war_server.room.roster import HOST_GRACE_MS
+from war_server.room.roster import AWAY_GRACE_MS, HOST_GRACE_MS
 
 HOST_COMMANDS = {
     "start": {}, "set_rules": {"rules": {}}, "add_bot": {}, "kick": {"player": "p1"},
@@ -156,3 +155,33 @@ def test_the_first_into_a_room_that_all_have_left_is_its_host(world):
     ann.do("leave")
     bo = world.join(ann, "Bo")
     assert bo.view.host == bo.player
+
+
+def test_s10_an_outage_that_everyone_shared_does_not_cost_the_role(world):
+    ann, bo = world.game()
+    ann.drop(), bo.drop()
+    world.wait(60_000)
+    bo = bo.come_back()
+    world.wait(5000)
+    assert bo.view.host == ann.player
+
+
+def test_quick_rematches_do_not_keep_the_absent_for_ever(world):
+    ann, bo, cy = world.game(3, round_limit=1, flip_timeout_s=1)
+    world.join(ann, "Di", watch=True).drop()
+    cy.drop()
+    for _ in range(5):
+        world.wait(40_000)
+        ann.do("start")
+    assert [member.name for member in bo.view.members] == ["Ann", "Bo"]
+
+
+def test_s7_someone_who_missed_a_long_game_can_still_come_back_to_its_result(world):
+    ann, bo = world.game(round_limit=1, flip_timeout_s=None)
+    bo.drop()
+    world.wait(3_600_000)
+    while not ann.view.result:
+        ann.attempt("flip")
+        world.wait(2000)
+    world.wait(AWAY_GRACE_MS - 5000)
+    assert bo.come_back().view.result

@@ -18,7 +18,8 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     if result:
         _band(canvas, words.outcome(game, result, me), words.ending(game, result), "lit")
     elif game.paused:
-        _band(canvas, "PAUSED", words.pause(game.paused), "lit")
+        by_me = game.paused == "host" and scene.view.host == scene.player
+        _band(canvas, "PAUSED", "Press P to go on." if by_me else words.pause(game.paused), "lit")
     elif game.hurried:
         canvas.centre(1, "▶▶ Playing out the rest", "gold")
     elif game.at_war:

@@ -60,7 +60,12 @@ def _spot(scene: Scene, seat: int, revealing: bool) -> _Spot:
             settled.table[seat],
             (f"★ +{len(settled.pot) // len(settled.winners)}", "gold"),
         )
-        status = status if won else _status(scene, seat)
+        if not won:  # "Ready" under last round's card would make it look like a new one.
+            status = (
+                ("", "dim")
+                if game.lanes[seat] and not scene.absence(seat)
+                else _status(scene, seat)
+            )
         if game.lanes[seat]:  # Its latest flip is not the card that is shown.
             return _Spot(stack, 1, won, dim, status)
     else:
