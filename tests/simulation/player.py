@@ -72,7 +72,7 @@ class Player:
             elif not sim.healed and self._rng.random() < 0.04:
                 session.send(self._whim(view))
         self._pump()
-        if session.status != "ended" or self.link:
+        if self.session.status != "ended" or self.link:  # It may be a new session by now.
             sim.time.after(self._rng.randint(100, 1100), self._act)
 
     def _whim(self, view):

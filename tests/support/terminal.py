@@ -31,7 +31,7 @@ class Terminal:
             raise AssertionError(f"{pieces} never showed on:\n{self.text}") from None
 
     async def choose(self, label):
-        await self.shows(label)
+        await self.shows("▶ ", "choose")
         for _ in range(20):
             if f"▶ {label}" in self.text:
                 await self.press("enter")
