@@ -75,6 +75,7 @@ class ThreadedServer:
 
     async def _serve(self) -> None:
         data, wanted = Path(self.hosting.data), self.hosting.port
+        _log_to_file(data / "war.log")
         ports = [*range(Config.port, Config.port + _PORTS_TRIED), 0] if wanted is None else [wanted]
         for port in ports:
             config = Config(
@@ -87,7 +88,6 @@ class ThreadedServer:
             )
             try:
                 async with serving(config) as server:
-                    _log_to_file(data / "war.log")
                     self._listening.set_result((server.host, server.port))
                     await asyncio.wrap_future(self._stop)
                     return

@@ -89,7 +89,7 @@ export function rulesPanel(session) {
     show(sentences, [lines, hint], () => [
       hint &&
         button(
-          "A big table! Try Party: short, and keeps everyone in",
+          "A big table! Try Party: short, and few go out",
           () => change(PRESETS.Party),
           "hint",
         ),

@@ -103,6 +103,8 @@ class PlainGame:
             ):
                 # A script that was refused its bots would wait for them for ever.
                 client.session.end(refused(ErrorCode.SERVER_FULL, message))
+            case events.Error(ErrorCode.CANNOT_SAVE):
+                pass  # The close that follows says the same.
             case events.Error(code, message):
                 if not (self._is_racing and code in (ErrorCode.TOO_FAST, ErrorCode.CANNOT_FLIP)):
                     self._say_all([message])

@@ -78,7 +78,6 @@ class RoomScreen(Screen[bool]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
             if not event.value.strip() or self._send(commands.Chat(clean_chat(event.value))):
-                self._chat.clear()
                 self._close_chat()
         except Refused as refusal:
             self.stage.tell(refusal.message, now_ms())
@@ -89,6 +88,9 @@ class RoomScreen(Screen[bool]):
             self.stage.note(event, client.view, client.player, client.seat, now_ms())
         if isinstance(event, events.Started):
             self._close_chat()
+        # A line stays in the box until the server has taken it.
+        if isinstance(event, events.Said) and event.text == self._chat.value.strip():
+            self._chat.clear()
         if isinstance(event, events.Started) or client.status == "ended":
             self.call_later(self._come_to_front)
         self._draw_by(self._drawn_at_ms + FRAME_MS)
