@@ -1,6 +1,7 @@
 """Runs a visit as a conversation in lines."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -177,7 +178,8 @@ class PlainGame:
 
     def _on_line(self, line: str) -> None:
         client, view = self._client, self._client.view
-        verb, _, rest = line.strip().partition(" ")
+        # Fingers go on tapping for a moment after a race has ended.
+        verb, _, rest = re.sub(r"^[fj]{2,}", "", line.strip()).partition(" ")
         match verb.lower():
             case "" | "flip" | "f":
                 if view.phase == "playing" and not self._is_racing:
