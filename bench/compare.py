@@ -5,7 +5,7 @@ import asyncio
 import json
 import resource
 from collections import defaultdict
-from dataclasses import asdict
+from itertools import product
 from statistics import median
 
 import uvloop
@@ -19,39 +19,47 @@ UNITS = {"paced_cpu": "µs", "p99": "ms", "saturated_cpu": "µs", "idle_memory":
 IDLE_S = 9.5  # Longer than either server waits before it pings.
 
 
-async def measure(kind: type[Server], quick: bool) -> dict[str, float]:
-    """Each workload gets a fresh process."""
-    with kind() as server:
-        await (crowd := Crowd(server)).seat(500)
-        paced = await crowd.play(1, *((3, 9) if quick else (10, 20)))
-        crowd.leave()
-    with kind() as server:
-        await (crowd := Crowd(server)).seat(100)
-        saturated = await crowd.play(None, *((2, 4) if quick else (5, 10)))
-        crowd.leave()
-    with kind() as server:
-        await (crowd := Crowd(server)).seat(1)
-        before = server.memory_bytes()
-        await crowd.seat(1250)
-        await asyncio.sleep(IDLE_S if quick else 2 * IDLE_S)
-        idle_kib = (server.memory_bytes() - before) / 5000 / 1024
-        crowd.check_connected()
-        crowd.leave()
+async def paced(server: Server, quick: bool) -> alone.Report:
+    await (crowd := Crowd(server)).seat(500)
+    figures = await crowd.play(1, *((3, 9) if quick else (10, 20)))
+    crowd.leave()
     return {
-        "paced_cpu": paced.cpu_us_per_flip,
-        "p99": paced.p99_ms,
-        "saturated_cpu": saturated.cpu_us_per_flip,
-        "idle_memory": idle_kib,
-        **{f"paced_{name}": asdict(paced)[name] for name in ("p50_ms", "flips_per_s")},
-        **{f"saturated_{name}": asdict(saturated)[name] for name in ("flips_per_s", "cpu_share")},
+        "paced_cpu": figures.cpu_us_per_flip,
+        "p99": figures.p99_ms,
+        "paced_p50_ms": figures.p50_ms,
+        "paced_flips_per_s": figures.flips_per_s,
     }
+
+
+async def saturated(server: Server, quick: bool) -> alone.Report:
+    await (crowd := Crowd(server)).seat(100)
+    figures = await crowd.play(None, *((2, 4) if quick else (5, 10)))
+    crowd.leave()
+    return {
+        "saturated_cpu": figures.cpu_us_per_flip,
+        "saturated_flips_per_s": figures.flips_per_s,
+        "saturated_cpu_share": figures.cpu_share,
+    }
+
+
+async def idle(server: Server, quick: bool) -> alone.Report:
+    await (crowd := Crowd(server)).seat(1)
+    before = server.memory_bytes()
+    await crowd.seat(1250)
+    await asyncio.sleep(IDLE_S if quick else 2 * IDLE_S)
+    grown = server.memory_bytes() - before
+    crowd.check_connected()
+    crowd.leave()
+    return {"idle_memory": grown / 5000 / 1024}
 
 
 async def main(quick: bool, as_json: bool, runs: int) -> None:
     samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for run in range(runs):
+    # A shared machine's speed drifts, so the two take each workload one right after the other.
+    for workload, run in product((paced, saturated, idle), range(runs)):
         for kind in (War, Colyseus) if run % 2 == 0 else (Colyseus, War):
-            figures = await measure(kind, quick)
+            with kind() as server:
+                figures = await workload(server, quick)
             print(f"run {run + 1} {kind.name}: {alone.brief(figures)}", flush=True)
             for name, value in figures.items():
                 samples[name][kind.name].append(round(value, 3))

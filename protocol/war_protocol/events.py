@@ -14,7 +14,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-class Event(Struct, frozen=True, omit_defaults=True):
+class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     pass
 
 

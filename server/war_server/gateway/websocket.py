@@ -31,6 +31,13 @@ _decode_short = lru_cache(64)(Codec.decode_command)
 _LIBRARY_LOG = logging.getLogger("websockets.server")
 
 
+@lru_cache(1024)
+def _header(opcode: Opcode, size: int) -> bytes:
+    """A server's frames are not masked, so all of one size begin alike."""
+    payload = bytes(size)
+    return Frame(opcode, payload).serialize(mask=False).removesuffix(payload)
+
+
 class WebSocket(asyncio.Protocol):
     __slots__ = (
         "_address_budget", "_budget", "_close_by_ms", "_codec", "_fragments", "_framing",
@@ -105,8 +112,8 @@ class WebSocket(asyncio.Protocol):
         if self._close_by_ms is None:
             codec = self._codec
             if (data := message.encoded.get(codec)) is None:
-                frame = Frame(self._opcode, codec.encode(message.events))
-                data = message.encoded[codec] = frame.serialize(mask=False)
+                payload = codec.encode(message.events)
+                data = message.encoded[codec] = _header(self._opcode, len(payload)) + payload
             if not self._output:
                 self._pump.unwritten.append(self)
             self._output += data
