@@ -2,7 +2,7 @@
 
 import asyncio
 import resource
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict
 from time import perf_counter
 
@@ -12,7 +12,7 @@ from war_server.hub.quotas import Quotas
 
 Report = dict[str, float]
 P99_LIMIT_MS = 50
-_CAPACITY_STEP = 2000
+_CAPACITY_STEP = 1000
 
 
 def brief(figures: Mapping[str, float]) -> str:
@@ -27,19 +27,35 @@ async def measure() -> dict[str, Report]:
         return reports.setdefault(name, report)
 
     note("1000 players", await paced(1000))
-    most_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for players in range(10_000, min(most_files - 500, 60_000), _CAPACITY_STEP):
-        if note(f"{players} players", await paced(players))["p99_ms"] > P99_LIMIT_MS:
-            break
+
+    async def holds(players: int) -> bool:
+        return note(f"{players} players", await paced(players))["p99_ms"] < P99_LIMIT_MS
+
+    note("one core", {"most_players": await capacity(holds)})
     note(
         "speed, 100 rooms of 4 at 8 a second",
         await crowded(100, 8, mode="speed", round_limit=10_000),
     )
     gallery = 32, Quotas.max_watchers
-    note("32 players and a full gallery, classic", await crowded(1, 1, *gallery))
-    note("32 players and a full gallery, speed", await crowded(1, 8, *gallery, mode="speed"))
+    # Each of 32 holds six or seven cards, so only a short game keeps them all flipping.
+    for mode, rate in (("classic", 1), ("speed", 8)):
+        report = await crowded(1, rate, *gallery, mode=mode, round_limit=6)
+        note(f"32 players and a full gallery, {mode}", report)
     note("restart with 2500 rooms", await restart(2500))
     return reports
+
+
+async def capacity(holds: Callable[[int], Awaitable[bool]]) -> int:
+    """Steps up or down from 10,000 players, as far as the limit on open files allows."""
+    most_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    players = 10_000
+    if await holds(players):
+        while (more := players + _CAPACITY_STEP) < most_files - 500 and await holds(more):
+            players = more
+        return players
+    while (players := players - _CAPACITY_STEP) and not await holds(players):
+        pass
+    return players
 
 
 async def paced(players: int) -> Report:
