@@ -24,10 +24,12 @@ export function seatParts(session, seat, element) {
       // At a big table nobody holds much of the deck, so a full bar is four fair shares.
       const deck = game.counts.reduce((a, b) => a + b) + game.table.flat().length;
       const full = Math.max(...game.counts, deck * Math.min(1, 4 / game.counts.length));
+      // In classic mode a flipped card is as good as in the pot.
+      const held = game.counts[seat] - (rules.mode === "classic" ? game.lanes[seat].length : 0);
       const points = rules.scoring === "points" ? ` · ${game.scores[seat]} pt` : "";
       setText(name, seat === session.seat ? "You" : game.names[seat]);
-      setText(count, `${game.counts[seat]}${points}`);
-      share.style.setProperty("--share", String(game.counts[seat] / full));
+      setText(count, `${held}${points}`);
+      share.style.setProperty("--share", String(held / full));
       const fighting = game.at_war.includes(seat);
       const aside = out || (game.at_war.length && !fighting);
       setClasses(element, { out, aside, fighting, mine: seat === session.seat });

@@ -165,6 +165,7 @@ async def test_c6_resizing_in_the_middle_of_a_war(server, tmp_path):
         await screen.resize(80, 24)
         await screen.shows("W A R !", "K♥", "K♣", "Q quit")
         ann.flip()
+        await screen.shows("Pot 6", "▁ 25", "▁ 21")  # Each card is counted once.
         await screen.press("space")
         await screen.shows("You take 10 cards")
 

@@ -48,6 +48,7 @@ async def test_c9_a_classic_game_on_plain_http_with_a_reload_in_a_war(server, jo
     await expect(page.locator(".banner")).to_contain_text("War!")
     await page.reload()
     await expect(page.locator(".banner")).to_contain_text("Pot of 7: you and Ann")
+    assert sum(map(int, await page.locator(".seat .count").all_inner_texts())) == 52 - 7
     assert page.url.endswith(f"/{ann.view.room}")
     await page.locator(".hand").tap()
     await expect(page.locator("#announcer")).to_contain_text("take 11 cards with the 9 of spades")

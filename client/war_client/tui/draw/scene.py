@@ -33,10 +33,16 @@ class Scene:
         return self.view.game
 
     @property
+    def deck(self) -> int:
+        return sum(self.game.counts) + self.game.pot
+
+    @property
     def pot(self) -> int:
+        return self.deck - sum(map(self.held, range(len(self.game.counts))))
+
+    def held(self, seat: int) -> int:
         """In classic mode a flipped card is as good as in the pot."""
-        flipped = sum(map(len, self.game.lanes)) if self.view.rules.mode == "classic" else 0
-        return self.game.pot + flipped
+        return self.game.pile(seat) if self.view.rules.mode == "classic" else self.game.counts[seat]
 
     def progress(self, since_ms: int, duration_ms: int) -> float:
         """How far an animation has come, from 0 to 1."""
@@ -70,15 +76,14 @@ class Scene:
 
     def share(self, seat: int, width: int) -> list[Span]:
         """The seat's share of the deck as a bar, then its count and any points."""
-        game = self.game
-        figure = f" {game.counts[seat]:>2}"
+        game, held = self.game, self.held(seat)
+        figure = f" {held:>2}"
         if self.view.rules.scoring == "points":
             figure += f" ({game.scores[seat]}{' pts' * (width > 20)})"
         length = max(0, width - len(figure))
         # At a big table nobody holds much of the deck, so a full bar is four fair shares.
-        deck = sum(game.counts) + game.pot
-        full = max(1, *game.counts, deck * min(1, 4 / len(game.counts)))
-        filled = min(length, -int(-length * game.counts[seat] // full))
+        full = max(1, *game.counts, self.deck * min(1, 4 / len(game.counts)))
+        filled = min(length, -int(-length * held // full))
         role = "dim" if self.is_sidelined(seat) else "gold" if seat == self.seat else "good"
         return [
             ("▄" * filled, role),
