@@ -101,8 +101,8 @@ function lane(session, stage, seat) {
     const pending = Array(seat === session.seat ? session.flipsInFlight : 0).fill(null);
     lay(queue, [...game.lanes[seat], ...pending].slice(-CATCH_LEAD));
     const lead = leadOf(game, seat);
-    const caught = stage.catches.some((c) => c.seat === seat);
-    const catcher = stage.catches.some((c) => c.by === seat);
+    const latest = stage.catches.find((c) => c.seat === seat || c.by === seat);
+    const [caught, catcher] = [latest?.seat === seat, latest?.by === seat];
     const gap = lead ? `${Math.abs(lead)} ${lead > 0 ? "ahead" : "behind"}` : "level";
     meter.style.setProperty("--lead", String(Math.abs(lead) / CATCH_LEAD));
     setText(meter, caught ? "Caught!" : catcher ? "★ Catch!" : trouble || gap);

@@ -104,6 +104,7 @@ class Stage:
         return now_ms < self._finale_until_ms
 
     def fresh_catches(self, now_ms: int) -> list[events.Caught]:
+        """The newest first."""
         recent = sorted(self.catches.values(), key=lambda entry: -entry[1])
         return [caught for caught, at_ms in recent if now_ms - at_ms < CATCH_MS]
 

@@ -5,6 +5,7 @@ from rich.cells import cell_len
 from tests.support.scenes import draw, moments, segments
 from tools.terminal_image import lines_image
 from war_client.tui.look import AsciiOnly, Look
+from war_protocol.events import Caught
 
 SIZES = [(80, 24), (120, 40), (48, 14), (61, 17), (250, 70)]
 
@@ -40,6 +41,17 @@ def test_c5_wide_names_do_not_push_the_columns_out_of_line():
     rows = [row for row in draw(*moment(12, "speed", "war")) if "23ms" in row]
     assert len(rows) == 12
     assert len({cell_len(row[: row.index("/s")]) for row in rows}) == 1
+
+
+def test_a_seat_that_was_caught_and_then_catches_shows_the_later_of_the_two():
+    view, player, stage, now_ms = moment(12, "speed", "war")
+    game, me = view.game, 11
+    for ago_ms, seat, by in ((500, me, 0), (100, 0, me)):
+        caught = Caught(seat, by, game.counts, game.scores, game.waiting)
+        stage.note(caught, view, player, me, now_ms - ago_ms)
+    rows = draw(view, player, stage, now_ms)
+    assert any("Ann (you)" in row and "CATCH!" in row for row in rows)
+    assert any("Host" in row and "CAUGHT!" in row for row in rows)
 
 
 def test_a_war_and_its_end_are_told_without_colour():

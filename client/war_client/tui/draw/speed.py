@@ -197,11 +197,9 @@ def _lead_in_words(scene: Scene, seat: int) -> str:
 
 
 def _status(scene: Scene, seat: int) -> Span:
-    catches = scene.stage.fresh_catches(scene.now_ms)
-    if any(caught.seat == seat for caught in catches):
-        return " CAUGHT! ", "alarm"
-    if any(caught.by == seat for caught in catches):
-        return "★ CATCH! ", "lit"
+    for caught in scene.stage.fresh_catches(scene.now_ms):
+        if seat in (caught.seat, caught.by):
+            return (" CAUGHT! ", "alarm") if seat == caught.seat else ("★ CATCH! ", "lit")
     if scene.is_out(seat):
         return "out", "dim"
     return scene.absence(seat), "bad"
