@@ -31,4 +31,4 @@ async def test_only_a_crowd_is_held_to_a_tick_and_only_after_its_answers_are_out
     await round_trip(ann, bo)
     assert not waits
     await server.join(ann.view.room, "Cy")
-    assert set(waits) == {(0.005, False)}
+    assert set(waits) == {(0.003, False)}
