@@ -16,7 +16,6 @@ from bench.servers import Colyseus, Server, War, pin_load_generator
 
 TARGETS = {"paced_cpu": 0.85, "p99": 0.5, "saturated_cpu": 0.8, "idle_memory": 0.5}
 UNITS = {"paced_cpu": "µs", "p99": "ms", "saturated_cpu": "µs", "idle_memory": "KiB"}
-IDLE_S = 9.5  # Longer than either server waits before it pings.
 
 
 async def paced(server: Server, quick: bool) -> alone.Report:
@@ -46,7 +45,7 @@ async def idle(server: Server, quick: bool) -> alone.Report:
     await (crowd := Crowd(server)).seat(1)
     before = server.memory_bytes()
     await crowd.seat(1250)
-    await asyncio.sleep(IDLE_S if quick else 2 * IDLE_S)
+    await asyncio.sleep(3 if quick else 19)  # The longer rest holds two rounds of our pings.
     grown = server.memory_bytes() - before
     crowd.check_connected()
     crowd.leave()
