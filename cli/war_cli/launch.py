@@ -87,9 +87,7 @@ class Launcher:
             self._run_full_screen(Opening(enter, name, saved))
 
     async def _play_plain(self, enter: Callable[[str], Awaitable[Visit]], name: str) -> None:
-        task = asyncio.current_task()
-        assert task
-        _on_termination(task.cancel)
+        cancel_on_termination()
         try:
             visit = await enter(name)
         except Failure as failure:
@@ -142,6 +140,7 @@ def default_name() -> str:
 
 def print_rooms(server: str) -> None:
     async def fetch() -> None:
+        cancel_on_termination()
         async with await RoomList.open(server) as room_list:
             listings = await room_list.everything()
         for listing in listings:
@@ -150,7 +149,10 @@ def print_rooms(server: str) -> None:
             print(f"No public rooms. Open one with: war host --public --server {room_list.server}")
 
     _wrong_call_unless(parse_server, server)
-    asyncio.run(fetch())
+    try:
+        asyncio.run(fetch())
+    except asyncio.CancelledError:
+        raise Failure("stopped", "Stopped before the server listed its rooms.") from None
 
 
 def _say(line: str) -> None:
@@ -172,8 +174,18 @@ def _wrong_call_unless(parse: Callable[[str], object], text: str) -> None:
         raise WrongCall(failure.message) from None
 
 
+def cancel_on_termination() -> None:
+    task = asyncio.current_task()
+    assert task
+    _on_termination(task.cancel)
+
+
 def _on_termination(stop: Callable[[], object]) -> None:
-    """A closed terminal or a `kill` ends the visit in good order. Windows sends neither."""
+    """Ctrl+C, a closed terminal or a `kill` ends the visit in good order.
+
+    Left to `asyncio.run`, as it must be on Windows, Ctrl+C can cancel a future in the middle of
+    the callback that completes it, which prints a traceback.
+    """
     if sys.platform != "win32":
-        for number in (signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop)

@@ -11,6 +11,7 @@ import pytest
 import war_client
 from tests.support.live import flip_to_the_end, round_trip
 from tests.support.processes import running
+from war_cli.launch import cancel_on_termination
 from war_protocol import commands
 from war_protocol.rules import Rules
 
@@ -117,13 +118,32 @@ async def test_a_script_that_joins_at_a_result_waits_for_the_next_game(server):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-async def test_being_stopped_while_connecting_is_one_sentence(stop):
+@pytest.mark.parametrize(
+    ("command", "sentence"),
+    [
+        ("join", "Stopped before getting into a room.\n"),
+        ("rooms", "Stopped before the server listed its rooms.\n"),
+    ],
+)
+async def test_being_stopped_while_connecting_is_one_sentence(stop, command, sentence):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        async with running("join", f"http://127.0.0.1:{silent.getsockname()[1]}/KQTZB") as guest:
+        async with running(command, f"http://127.0.0.1:{silent.getsockname()[1]}/KQTZB") as guest:
             with (await asyncio.to_thread(silent.accept))[0]:
                 guest.process.send_signal(stop)
                 assert await guest.finish() == 1
-    assert guest.output == "Stopped before getting into a room.\n"
+    assert guest.output == sentence
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_waits_for_the_running_callback_to_end():
+    async def interrupted():
+        cancel_on_termination()
+        signal.raise_signal(signal.SIGINT)
+        assert not asyncio.current_task().cancelling()
+        await asyncio.Event().wait()
+
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(interrupted())
 
 
 async def test_s3_joining_with_no_name_takes_a_vacant_seat_and_never_an_occupied_one():
