@@ -90,6 +90,7 @@ async def serve_until_signalled(config: Config) -> None:
         rooms = len(server.pump.hub.rooms.venues)
         log.info("Listening on %s with %d saved rooms from %s", address, rooms, config.data)
         await stop.wait()
+        gc.freeze()  # Spares the exit a search through every room for garbage.
     log.info("Stopped")
 
 

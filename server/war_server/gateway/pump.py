@@ -10,6 +10,7 @@ from war_protocol.errors import CloseCode, ErrorCode, Refused
 from war_server.bucket import Bucket
 from war_server.config import Config
 from war_server.hub.hub import Hub
+from war_server.hub.peer import Peer
 from war_server.monitor import ServerMonitor
 
 BURST_SECONDS = 10
@@ -59,12 +60,15 @@ class Pump:
         if self._patrol is None:
             self._patrol_later(0)
 
-    def remove(self, socket: Socket) -> None:
+    def remove(self, socket: Socket, peer: Peer) -> None:
         self._sockets.remove(socket)
         for group in self._groups:
             group.discard(socket)
         if not self._sockets:
             self._all_closed.set()
+        if not self._stopped:  # By then the rooms are saved, and nobody is left to tell.
+            self.hub.disconnect(peer, self.now_ms())
+            self.flush_soon()
 
     def budget_of(self, address: str) -> Bucket:
         """What all of one address's messages are paid from."""

@@ -101,9 +101,7 @@ class WebSocket(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._held = None
         self._framing.parser.close()  # It refers to its owner, which would keep both alive.
-        self._pump.remove(self)
-        self._pump.hub.disconnect(self._peer, self._pump.now_ms())
-        self._pump.flush_soon()
+        self._pump.remove(self, self._peer)
         del self._peer
 
     # From the hub.
