@@ -16,6 +16,8 @@ _GOODBYE_S = 0.5
 class Socket(Protocol):
     def write_out(self) -> None: ...
 
+    def discard_output(self) -> None: ...
+
     def patrol(self, now_ms: int) -> None: ...
 
     def close(self, code: int, reason: str) -> None: ...
@@ -55,6 +57,13 @@ class Sockets:
         unwritten, self.unwritten = self.unwritten, []
         for socket in unwritten:
             socket.write_out()
+
+    def cut_short(self, code: CloseCode, reason: str) -> None:
+        """Close every socket, and write nothing else of this turn's output."""
+        for socket in self._open:
+            socket.discard_output()
+            socket.close(code, reason)
+        self.write_out()
 
     async def close_all(self, farewell: str) -> None:
         """Tell the clients to come back, and give them a moment to hear it."""

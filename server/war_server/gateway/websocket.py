@@ -173,6 +173,10 @@ class WebSocket(asyncio.Protocol):
             except (OSError, RuntimeError):  # The peer has gone, or TLS has no half-close.
                 self._transport.close()
 
+    def discard_output(self) -> None:
+        if self._close_by_ms is None:
+            self._output = b""
+
     def patrol(self, now_ms: int) -> None:
         silent_ms = now_ms - self._heard_at_ms
         if self._connection.live:
