@@ -10,10 +10,10 @@ from itertools import count
 from war_client.session import Session
 from war_protocol import commands, events
 from war_protocol.codec import MSGPACK
-from war_protocol.errors import CloseCode
 from war_protocol.rules import Rules
 from war_protocol.view import View
 from war_server.edge.router import Router
+from war_server.hosting.live_rooms import LiveRooms
 from war_server.hosting.ports import Answer, Listed, Loaded, Message, Saved, SaveResult
 from war_server.quotas import Quotas
 
@@ -62,7 +62,8 @@ class Evening:
         self.rng, self.now_ms = random.Random(seed), 0.0
         self._queue: list[tuple[float, int, Callable[[], object]]] = []
         self._order = count()
-        self.router = Router(Quotas(), _NoStorage(), _NoMonitor(), self.rng.randbytes, 0)
+        rooms = LiveRooms(Quotas(), _NoStorage(), _NoMonitor(), self.rng.randbytes, 0)
+        self.router = Router(Quotas(), rooms, _NoMonitor(), self.rng.randbytes)
         self.seats = [Seat(self, people[0], commands.Create("P0", rules))]
         self._run_until(lambda: self.seats[0].session.view)
         for number, person in enumerate(people[1:], 1):
@@ -135,7 +136,7 @@ class Seat:
     def probe(self) -> None:
         self._carry("down", lambda: self._carry("up", lambda: self._reach_server(None)))
 
-    def close(self, code: CloseCode, reason: str) -> None:
+    def close(self, code: int, reason: str) -> None:
         raise AssertionError(reason)
 
     def _hear(self, data: bytes) -> None:

@@ -104,7 +104,7 @@ async def main(folder: Path) -> None:
             await host.do(commands.AddBot())
             await pilot.pause(1)
             await host.do(commands.Start())
-            live = server.router.rooms.get(host.view.room)
+            live = server.core.router.rooms.get(host.view.room)
             assert live and live.room._table
             for hand, cards in zip(live.room._table.game.hands, TOP_CARDS, strict=True):
                 hand.pile[: len(cards)] = cards

@@ -64,6 +64,20 @@ Data = Annotated[
 ]
 
 
+def _database(given: str) -> str:
+    if not given.strip().startswith(("postgresql://", "postgres://")):  # It may hold a password.
+        raise WrongCall("--database must be a URL like postgresql://USER:PASSWORD@HOST:PORT/NAME.")
+    return given.strip()
+
+
+Database = Annotated[
+    str | None,
+    server_option(
+        "database", "A PostgreSQL database, in place of --data.", metavar="URL", parser=_database
+    ),
+]
+
+
 def proxy_flags(
     public_url: Annotated[
         str | None,

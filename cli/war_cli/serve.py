@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from war_cli.browser_ports import port_warning
-from war_cli.options import Data, WrongCall, data_folder, proxy_flags, server_option, with_flags
+from war_cli.options import (
+    Data,
+    Database,
+    WrongCall,
+    data_folder,
+    proxy_flags,
+    server_option,
+    with_flags,
+)
 from war_server.config import Config
 from war_server.quotas import Quotas
 
@@ -84,6 +92,14 @@ def serve(
         int, server_option("port", "0 picks a free one.", min=0, max=65535, metavar="P")
     ] = Config.port,
     data: Data = None,
+    database: Database = None,
+    advertise: Annotated[
+        str, server_option("advertise", "Where other nodes reach this one.", metavar="HOST")
+    ] = Config.advertise,
+    link_port: Annotated[
+        int,
+        server_option("link-port", "For other nodes; 0 picks one.", min=0, max=65535, metavar="P"),
+    ] = Config.link_port,
     cert: Annotated[
         Path | None,
         server_option("cert", "Serve TLS with this PEM chain.", exists=True, dir_okay=False),
@@ -110,8 +126,16 @@ def serve(
 
     if key and not cert:
         raise WrongCall("--key needs --cert as well.")
+    advertise = advertise.strip("[] ") or Config.advertise
+    if not database and (advertise, link_port) != (Config.advertise, Config.link_port):
+        raise WrongCall("--advertise and --link-port are for nodes, which need --database as well.")
+    if advertise in ("0.0.0.0", "::"):
+        raise WrongCall("--advertise needs the one address at which other nodes reach this one.")
     config = Config(
         data=data_folder(data),
+        database=database,
+        advertise=advertise,
+        link_port=link_port,
         bind=bind.strip("[] ") or "127.0.0.1",
         port=port,
         cert=cert,

@@ -18,6 +18,9 @@ class PortBusy(StartError):
 @dataclass(frozen=True, kw_only=True)
 class Config:
     data: Path
+    database: str | None = field(default=None, repr=False)  # A URL, in place of `data`.
+    advertise: str = "127.0.0.1"  # Where other nodes reach this one.
+    link_port: int = 0
     bind: str | None = "127.0.0.1"  # None means every interface, IPv4 and IPv6.
     port: int = 8765
     cert: Path | None = None

@@ -21,6 +21,7 @@ from tests.support.world import StrictMonitor
 from war_protocol import commands
 from war_protocol.rules import Rules
 from war_server.edge.router import Router
+from war_server.hosting.live_rooms import LiveRooms
 from war_server.node.driver import Driver
 from war_server.quotas import Quotas
 from war_server.room import state
@@ -192,9 +193,9 @@ class Simulation:
     def _start_server(self):
         self._loop = ServerLoop(self.time, self.rng)
         storage = FaultyStorage(self, self._loop)
-        self.router = Router(
-            Quotas(), storage, StrictMonitor(), self.rng.randbytes, self.time.now_ms
-        )
+        monitor, entropy = StrictMonitor(), self.rng.randbytes
+        rooms = LiveRooms(Quotas(), storage, monitor, entropy, self.time.now_ms)
+        self.router = Router(Quotas(), rooms, monitor, entropy)
         self.driver = Driver(
             self.router, self._loop, lambda: self.time.now_ms, self.checks.end_of_turn
         )

@@ -96,11 +96,19 @@ class LiveServer:
         self._now_ms = RunningClock().now_ms if own_clock else now_ms
         server = await self._running.enter_async_context(serving(self.config, self._now_ms))
         self.config = replace(self.config, port=server.port)
-        self.router, self.driver, self.port = server.router, server.driver, server.port
+        self.core, self.port = server.core, server.port
         self.sockets, self.monitor = server.sockets, server.monitor
         self.tunnel_port = server.tunnel_port
         self.url = f"http://127.0.0.1:{server.port}"
         return self
+
+    @property
+    def router(self):
+        return self.core.router
+
+    @property
+    def driver(self):
+        return self.core.driver
 
     async def stop(self):
         await self._running.aclose()

@@ -11,6 +11,7 @@ from war_protocol import events
 from war_protocol.codec import MSGPACK, BadCommand
 from war_protocol.reducer import reduce
 from war_server.edge.router import Router
+from war_server.hosting.live_rooms import LiveRooms
 from war_server.quotas import Quotas
 
 
@@ -140,7 +141,8 @@ class World:
 
     def restart(self):
         """As after `kill -9`: only what is stored is left."""
-        self.router = Router(self._quotas, self.storage, self.monitor, self._entropy, self.now_ms)
+        rooms = LiveRooms(self._quotas, self.storage, self.monitor, self._entropy, self.now_ms)
+        self.router = Router(self._quotas, rooms, self.monitor, self._entropy)
         self.flush()
 
     def connect(self, address="10.0.0.1"):

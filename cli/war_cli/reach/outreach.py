@@ -23,7 +23,7 @@ _OFFLINE = Online(False, "")
 class Outreach:
     def __init__(self, server: Server, folder: Path, reach: Reach) -> None:
         self._server, self._folder, self._reach = server, folder, reach
-        self._invites = invites = server.router.invites
+        self._invites = invites = server.core.router.invites
         self._fixed_url = invites.public_url
         bound = ip_address(server.host)
         self.own_url = self._url("127.0.0.1" if bound.is_unspecified else lan.url_host(bound))
@@ -114,8 +114,8 @@ class Outreach:
         self.notice = " ".join(filter(None, notices)) or None
         invites.public_url, invites.lan_url = public_url, next(iter(on_lan), None)
         invites.online = self.online
-        self._server.router.announce_invites()
-        self._server.driver.end_turn_soon()
+        self._server.core.router.announce_invites()
+        self._server.core.driver.end_turn_soon()
 
     def _end(self, name: str) -> None:
         if task := self._tasks.pop(name, None):

@@ -15,6 +15,8 @@ from war_server.engine.dice import SEED_BYTES, Dice
 from war_server.engine.stored_rules import store_rules
 from war_server.hosting.live_room import Connection, LiveRoom
 from war_server.hosting.live_rooms import ROOM_BROKEN, LiveRooms
+from war_server.hosting.ports import Node
+from war_server.hosting.waits import MustForward, MustLoad, NotNow
 from war_server.room import tokens
 from war_server.room.entrance import NAME_TAKEN
 from war_server.room.room import Entropy
@@ -25,22 +27,11 @@ Entry = commands.Create | commands.Join | commands.QuickMatch
 _SECRET_BYTES = 16
 
 
-class MustLoad(Exception):
-    """Nothing has changed yet. Ask storage for this room, and then try the command again."""
-
-    def __init__(self, code: str) -> None:
-        self.code = code
-
-
 class RefusedOnceSaved(Exception):
     """A refusal that rests on a change to this room which is not saved yet."""
 
     def __init__(self, live: LiveRoom, refusal: Refused) -> None:
         self.live, self.refusal = live, refusal
-
-
-class NotNow(Exception):
-    """Nothing has changed, and storage is behind. The client should come back in a moment."""
 
 
 class Admission:
@@ -52,7 +43,7 @@ class Admission:
         self._invites = invites
 
     def admit(self, connection: Connection, command: commands.Command, now_ms: int) -> None:
-        """Raises `Refused`, or one of the three above."""
+        """Raises `Refused`, `RefusedOnceSaved`, or one of the `waits`."""
         if isinstance(command, Entry) and (place := self._place_from_key(connection, command)):
             self._take_up(connection, *place, now_ms)
             return
@@ -76,10 +67,9 @@ class Admission:
             return None
         if isinstance(command, commands.Join):
             code: str | None = command.room.strip().upper()
-        elif self._rooms.knows_the_newest():
-            code = self._rooms.catalogue.with_key(tokens.key_hash(command.key, command.name))
         else:
-            raise NotNow
+            key_hash = tokens.key_hash(command.key, command.name)
+            code = self._rooms.room_with_key(connection, key_hash)
         live = self._find(connection, code) if code else None
         token = live and live.room.token_from(command.key, command.name)
         return (live, token) if live and token else None
@@ -93,6 +83,7 @@ class Admission:
         now_ms: int,
     ) -> None:
         clean_name(command.name)  # Before the room is opened, so that a refusal leaves none behind.
+        self._rooms.make_space(connection)
         code = self._unused_code(connection)
         new = RoomState(code, connection.address, store_rules(rules), public)
         new.quick_match = isinstance(command, commands.QuickMatch)
@@ -128,8 +119,7 @@ class Admission:
     def _quick_match(
         self, connection: Connection, command: commands.QuickMatch, now_ms: int
     ) -> None:
-        code = self._rooms.directory.best_match(command.mode)
-        if live := self._rooms.get(code or ""):
+        if live := self._rooms.best_match(connection, command.mode):
             self._seat(connection, live, command, now_ms)
         else:
             self._create(connection, command, Rules(mode=command.mode), True, now_ms)
@@ -154,6 +144,8 @@ class Admission:
             or not is_room_code(code)
         ):
             return None
+        if connection.learnt and isinstance(node := connection.learnt.get(code), Node):
+            raise MustForward(node)
         raise MustLoad(code)
 
     def _no_such_room(self, connection: Connection, code: str, now_ms: int) -> Refused:

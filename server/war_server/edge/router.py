@@ -1,17 +1,29 @@
 """Takes each connection's commands to the right room, in the order sent."""
 
+from collections.abc import Callable
 from functools import partial
 
 from war_protocol import actions, commands
 from war_protocol.commands import Command, Flip, Ping
 from war_protocol.errors import CloseCode, ErrorCode, Refused
 from war_protocol.events import Error, Pong
-from war_server.edge.admission import Admission, MustLoad, NotNow, RefusedOnceSaved
+from war_server.edge.admission import Admission, RefusedOnceSaved
 from war_server.edge.guesses import Guesses
 from war_server.edge.invites import Invites
 from war_server.hosting.live_room import Connection, LiveRoom
 from war_server.hosting.live_rooms import ROOM_BROKEN, LiveRooms
-from war_server.hosting.ports import Link, Loaded, LoadFailed, Monitor, Storage
+from war_server.hosting.ports import (
+    Answered,
+    Elsewhere,
+    Link,
+    LoadAnswer,
+    LoadFailed,
+    Monitor,
+    Node,
+    Unanswered,
+)
+from war_server.hosting.shared_rooms import SharedRooms
+from war_server.hosting.waits import MustAsk, MustForward, MustLoad, NotNow
 from war_server.quotas import Quotas, Tally
 from war_server.room.room import Entropy
 
@@ -32,13 +44,14 @@ class Router:
     def __init__(
         self,
         quotas: Quotas,
-        storage: Storage,
+        rooms: LiveRooms,
         monitor: Monitor,
         entropy: Entropy,
-        now_ms: int,
         public_url: str | None = None,
     ) -> None:
-        self.rooms = LiveRooms(quotas, storage, monitor, entropy, now_ms)
+        self.rooms = rooms
+        self.forward: Callable[[Connection, Command, Node, int], None] | None = None
+        self.turning_away: str | None = None  # The reason, while this node takes no connection.
         self.connections = Tally(
             "connections", quotas.max_connections, quotas.max_connections_per_address
         )
@@ -50,15 +63,20 @@ class Router:
 
     def connect(self, link: Link, address: str, by_tunnel: bool = False) -> Connection:
         connection = Connection(link, address, by_tunnel)
-        if refusal := self.connections.refusal(address):
+        if self.turning_away:
+            connection.close(CloseCode.TRY_LATER, self.turning_away)
+        elif refusal := self.connections.refusal(address):
             self.refuse(connection, refusal, None)
             connection.close(CloseCode.TRY_LATER, refusal.message)
         self.connections.add(address)
         return connection
 
     def disconnect(self, connection: Connection, now_ms: int) -> None:
-        """Call once for each `connect`."""
-        self.connections.remove(connection.address)
+        """Call once for each `connect`, and for each visitor."""
+        if not connection.is_visitor:
+            self.connections.remove(connection.address)
+        if connection.channel:
+            connection.channel.end()
         self.rooms.directory.unsubscribe(connection)
         connection.closed = True
         if live := connection.live:
@@ -74,7 +92,9 @@ class Router:
         connection.heard_at_ms, connection.probed_at_ms = now_ms, None
         if connection.is_silent:
             connection.is_silent = False
-            if live := connection.live:
+            if connection.channel:
+                connection.channel.hear()
+            elif live := connection.live:
                 try:
                     outcome = live.room.note_link(connection.player, True, now_ms)
                     self.rooms.publish(live, outcome, now_ms)
@@ -93,6 +113,8 @@ class Router:
             self._queue(connection, command)
         elif live:
             self._in_room(connection, live, command, now_ms)
+        elif connection.channel:
+            connection.channel.pass_on(command)
         else:
             self._outside(connection, command, now_ms)
 
@@ -100,7 +122,7 @@ class Router:
         self, connection: Connection, refusal: Refused, command_id: commands.CommandId | None
     ) -> None:
         self._monitor.refused(refusal.code)
-        self._tell_error(
+        self.tell_error(
             connection, Error(refusal.code, refusal.message, command_id, refusal.reason)
         )
 
@@ -136,6 +158,16 @@ class Router:
             connection.backlog = [command]
             self.rooms.load(needed.code, partial(self._after_load, connection))
             return
+        except MustAsk as unknown:
+            assert isinstance(self.rooms, SharedRooms)
+            connection.backlog = [command]
+            self.rooms.ask(unknown.question, partial(self._after_answer, connection))
+            return
+        except MustForward as elsewhere:
+            if self.forward and not connection.is_visitor:
+                self.forward(connection, command, elsewhere.node, now_ms)
+            else:  # One hop at most. The room has just moved.
+                connection.close(CloseCode.TRY_LATER, _NOT_NOW)
         except NotNow:
             connection.close(CloseCode.TRY_LATER, _NOT_NOW)
         except RefusedOnceSaved as later:
@@ -147,7 +179,7 @@ class Router:
         except Exception as error:
             self._monitor.room_failed("-", error)
             connection.close(CloseCode.ROOM_BROKEN, ROOM_BROKEN)
-        connection.missing_codes = ()
+        connection.missing_codes, connection.learnt = (), None
 
     def _in_room(
         self, connection: Connection, live: LiveRoom, command: Command, now_ms: int
@@ -211,13 +243,25 @@ class Router:
         return Pong({p: c.rtt_ms for p, c in company.items() if c.rtt_ms is not None}, ping.id)
 
     # A connection waits while a room is loaded for it, while its leave or what it was refused
-    # over is saved, and while its room's gate is full.
+    # over is saved, while its room's gate is full, and while another node takes it in or out.
 
-    def _tell_error(self, connection: Connection, error: Error) -> None:
+    def tell_error(self, connection: Connection, error: Error) -> None:
         if connection.backlog is not None or (connection.live and connection.live.gate.is_full):
             self._queue(connection, error)
+        elif connection.channel:
+            connection.channel.refuse(error)
         else:
             connection.tell(error)
+
+    def after_commands(self, connection: Connection, action: Callable[[], None]) -> None:
+        """Once all that it has sent is carried out, unless it is closed by then."""
+        if connection.backlog is not None:
+            connection.backlog.append(action)
+        elif not connection.closed:
+            action()
+
+    def go_on_with(self, connection: Connection) -> None:
+        self._done_waiting.append(connection)
 
     def _queue(self, connection: Connection, item: Command | Error) -> None:
         if connection.backlog is None and connection.live:
@@ -231,20 +275,31 @@ class Router:
 
     def _wait_for_gate(self, connection: Connection, live: LiveRoom) -> None:
         connection.backlog = []
-        live.gate.once_saved(lambda: self._done_waiting.append(connection))
+        live.gate.once_saved(partial(self.go_on_with, connection))
 
-    def _after_load(self, connection: Connection, answer: Loaded | LoadFailed) -> None:
+    def _after_load(self, connection: Connection, answer: LoadAnswer) -> None:
         if isinstance(answer, LoadFailed):
             connection.close(CloseCode.TRY_LATER, _NOT_NOW)
             return
-        if answer.snapshot is None:
+        if isinstance(answer, Elsewhere):
+            connection.learn(answer.code, answer.node)
+        elif answer.snapshot is None:
             connection.missing_codes += (answer.code,)
-        self._done_waiting.append(connection)
+        self.go_on_with(connection)
+
+    def _after_answer(self, connection: Connection, answer: Answered | Unanswered) -> None:
+        if isinstance(answer, Unanswered):
+            connection.close(CloseCode.TRY_LATER, _NOT_NOW)
+        else:
+            connection.learn(answer.question, answer.answer)
+            self.go_on_with(connection)
 
     def _work_off_backlog(self, connection: Connection, now_ms: int) -> None:
         backlog, connection.backlog = connection.backlog or [], None
         for item in backlog:
             if isinstance(item, Error):
-                self._tell_error(connection, item)
-            else:
+                self.tell_error(connection, item)
+            elif isinstance(item, Command):
                 self.receive(connection, item, now_ms)
+            else:
+                self.after_commands(connection, item)

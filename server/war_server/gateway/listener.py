@@ -57,6 +57,20 @@ def listen(config: Config) -> socket.socket:
     return listener
 
 
+def listen_privately(host: str, port: int) -> socket.socket:
+    """For other nodes, and not for players."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        return socket.create_server(address, family=family)
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise StartError(f"Port {port} is in use; choose another with --link-port.") from None
+        raise StartError(
+            f"Cannot listen on {host} for other nodes; --advertise must be this machine."
+        ) from None
+
+
 def _answers_here(port: int) -> bool:
     with socket.socket() as caller:
         caller.settimeout(_LOOPBACK_ANSWERS_WITHIN_S)

@@ -20,6 +20,7 @@ class Kind(Enum):
     WEBSOCKET = auto()
     FILE = auto()
     HEALTH_CHECK = auto()
+    READINESS = auto()
     QR_CODE = auto()
 
 
@@ -29,6 +30,7 @@ _COSTS = {
     Kind.WEBSOCKET: 10,
     Kind.FILE: 4,
     Kind.HEALTH_CHECK: 20,
+    Kind.READINESS: 10,
     Kind.QR_CODE: 200,
 }
 

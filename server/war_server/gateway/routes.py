@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from war_protocol.codec import Codec
 from war_protocol.errors import Refused
 from war_server.config import Config
-from war_server.edge.invites import Invites
+from war_server.edge.router import Router
 from war_server.gateway import addresses
 from war_server.gateway.http import BadRequest, HttpConnection, Request, Response, text
 from war_server.gateway.pacing import Kind, Pacing
@@ -21,20 +21,26 @@ from war_server.logs import log
 # Given the transport, its codec and the client's address.
 OpenWebSocket = Callable[[asyncio.Transport, Codec, str], asyncio.Protocol]
 
-_KINDS = {"/ws": Kind.WEBSOCKET, "/healthz": Kind.HEALTH_CHECK, "/qr.svg": Kind.QR_CODE}
+# A proxy may ask whether the node is ready before each websocket.
+_KINDS = {
+    "/ws": Kind.WEBSOCKET,
+    "/healthz": Kind.HEALTH_CHECK,
+    "/readyz": Kind.READINESS,
+    "/qr.svg": Kind.QR_CODE,
+}
 
 
 class Routes:
     def __init__(
         self,
         config: Config,
-        invites: Invites,
+        router: Callable[[], Router],
         pacing: Pacing,
         monitor: Monitor,
         open_websocket: OpenWebSocket,
     ) -> None:
         self._config, self._pacing, self._monitor = config, pacing, monitor
-        self._invites, self._open_websocket = invites, open_websocket
+        self._router, self._open_websocket = router, open_websocket
         self._prefix = unquote(urlsplit(config.public_url or "").path)
         self._site = Site(config.public_url)
 
@@ -86,9 +92,14 @@ class Routes:
             # The page finds its files by relative links, which need the slash.
             return text(HTTPStatus.FOUND, "", {"Location": f"{self._config.public_url}/"}), None
         await self._pacing.wait_for_turn(address, _KINDS.get(request.path, Kind.FILE))
+        if request.path == "/readyz" and request.method in ("GET", "HEAD", "OPTIONS"):
+            why_not = self._router().turning_away
+            return text(
+                HTTPStatus.SERVICE_UNAVAILABLE if why_not else HTTPStatus.OK, why_not or "ok"
+            ), None
         if request.path != "/ws" or request.method == "OPTIONS":
             return self._site.respond(request), None
-        public_url = self._invites.public_url
+        public_url = self._router().invites.public_url
         if origin := addresses.foreign_origin(peer, request.headers, self._config, public_url):
             self._monitor.refused("foreign_origin")
             log.warning("Refused a page from %r; if it is yours, set --allow-origin", origin[:100])

@@ -179,7 +179,7 @@ class WebSocket(asyncio.Protocol):
 
     def patrol(self, now_ms: int) -> None:
         silent_ms = now_ms - self._heard_at_ms
-        if self._connection.live:
+        if self._connection.live or self._connection.channel:
             self._unseated_since_ms = now_ms
         if self._close_by_ms is not None:
             if now_ms >= self._close_by_ms:

@@ -9,6 +9,8 @@ from war_server.room.summary import Summary
 
 # Another address's room is safe for this long, so that a restart or a blip costs nobody a game.
 SAFE_FROM_STRANGERS_MS = 2 * 60_000
+TOO_MANY_OF_YOURS = "This server allows {most} rooms from one address."
+TOO_MANY_IN_ALL = "This server has all the rooms it can take."
 _SEVERAL = 2
 
 
@@ -82,9 +84,9 @@ class Catalogue:
             return None
         spare = [code for code in own if self._entries[code].empty_since_ms is not None]
         if len(own) >= most:
-            problem = f"This server allows {most} rooms from one address."
+            problem = TOO_MANY_OF_YOURS.format(most=most)
         else:
-            problem = "This server has all the rooms it can take."
+            problem = TOO_MANY_IN_ALL
             oldest = filter(None, (rooms.first() for rooms in self._empty))
             cutoff_ms = now_ms - SAFE_FROM_STRANGERS_MS
             spare += [code for code in oldest if self._worth(code)[1] <= cutoff_ms]

@@ -19,6 +19,8 @@ class Directory:
         self._in_order: list[Listing] = []
         self._seeking: dict[str, Seeking] = {}  # Saved or not, so that two seekers meet.
         self._readers: dict[Connection, Rooms] = {}  # With the page that each saw last.
+        self._own: set[str] = set()
+        self._of_others: set[str] = set()
         self._has_news = False
         self._rests_until_ms = 0
 
@@ -30,11 +32,22 @@ class Directory:
             self._seeking.pop(live.code, None)
         if (listing := live.room.listing()) != live.listing:
             live.listing = listing
+            self._own.add(live.code)
             live.gate.once_saved(partial(self._show, live.code, listing))
 
     def forget(self, code: str) -> None:
         self._seeking.pop(code, None)
+        self._own.discard(code)
         self._show(code, None)
+
+    def show_others(self, listings: list[Listing]) -> None:
+        """All that the other nodes list now. This node knows its own rooms better."""
+        before, self._of_others = self._of_others, {listing.room for listing in listings}
+        for code in before - self._of_others - self._own:
+            self._show(code, None)
+        for listing in listings:
+            if listing.room not in self._own and listing != self._listings.get(listing.room):
+                self._show(listing.room, listing)
 
     def subscribe(self, reader: Connection, page: int) -> None:
         self._readers[reader] = self._page(page)

@@ -4,15 +4,28 @@ from collections.abc import Callable
 
 from war_protocol.errors import CloseCode, ErrorCode
 from war_protocol.events import Error
+from war_protocol.rules import Mode
 from war_server.hosting.catalogue import Catalogue
 from war_server.hosting.directory import Directory
 from war_server.hosting.link_watch import PROBE_AFTER_MS, watch_links
-from war_server.hosting.live_room import LiveRoom
-from war_server.hosting.ports import Listed, Loaded, LoadFailed, Monitor, Saved, Storage
+from war_server.hosting.live_room import Connection, LiveRoom
+from war_server.hosting.ports import (
+    Answer,
+    Elsewhere,
+    Listed,
+    ListFailed,
+    LoadAnswer,
+    Loaded,
+    LoadFailed,
+    Monitor,
+    Saved,
+    Storage,
+)
 from war_server.hosting.saver import Saver
 from war_server.hosting.sweeper import Sweeper
 from war_server.hosting.table_flips import TableFlips
 from war_server.hosting.timers import Timers, earliest
+from war_server.hosting.waits import NotNow
 from war_server.quotas import Quotas
 from war_server.room import state
 from war_server.room.outcome import Outcome
@@ -25,7 +38,7 @@ _CANNOT_SAVE = "The server cannot save games just now. Its disk may be full."
 _SOON_MS = 100
 _AGE_WORTH_SAVING_MS = 60_000
 
-OnLoaded = Callable[[Loaded | LoadFailed], None]
+OnLoaded = Callable[[LoadAnswer], None]
 
 
 class LiveRooms:
@@ -38,13 +51,14 @@ class LiveRooms:
         self.directory = Directory()
         self._max_watchers, self._storage, self._monitor = quotas.max_watchers, storage, monitor
         self._entropy = entropy
-        self._saver = Saver(storage, self.set_aside)
+        self._saver = Saver(storage, self._before_save, self.set_aside)
         self._sweeper = Sweeper(storage, now_ms)
         self._table_flips = TableFlips(entropy)
         self._timers = Timers()
         self._live: dict[str, LiveRoom] = {}
         self._loading: dict[str, list[OnLoaded]] = {}
         self._set_aside: set[str] = set()  # Their snapshots are kept, for a mended version.
+        self._begin()
 
     def get(self, code: str) -> LiveRoom | None:
         return self._live.get(code)
@@ -55,9 +69,21 @@ class LiveRooms:
     def players(self) -> int:
         return sum(len(live.connections) for live in self._live.values())
 
-    def knows_the_newest(self) -> bool:
-        """Whether the catalogue has the rooms that were opened just before the start."""
-        return self._sweeper.has_listed_the_newest
+    def has_listed_all(self) -> bool:
+        return self._sweeper.has_listed_all
+
+    # The next three may raise one of the `waits`.
+
+    def room_with_key(self, connection: Connection, key_hash: bytes) -> str | None:
+        if not self._sweeper.has_listed_the_newest:  # The key's room would be among those.
+            raise NotNow
+        return self.catalogue.with_key(key_hash)
+
+    def best_match(self, connection: Connection, mode: Mode) -> LiveRoom | None:
+        return self.get(self.directory.best_match(mode) or "")
+
+    def make_space(self, connection: Connection) -> None:
+        """Call before `open`, which is enough where the catalogue has every room."""
 
     def is_off_limits(self, code: str) -> bool:
         """There is no room to enter under this code, and none may be opened under it."""
@@ -101,8 +127,7 @@ class LiveRooms:
     def set_aside(self, live: LiveRoom, error: Exception) -> None:
         """Stop a room that raised, until the next start."""
         self._unload(live)
-        for connection in (*live.connections.values(), *live.outside):
-            connection.close(CloseCode.ROOM_BROKEN, ROOM_BROKEN)
+        live.close_all(CloseCode.ROOM_BROKEN, ROOM_BROKEN)
         self._note_fault(live.code, error)
 
     def next_deadline(self) -> int | None:
@@ -129,15 +154,7 @@ class LiveRooms:
         self._saver.submit(now_ms)
         answers = self._storage.answers()
         for answer in answers:
-            if isinstance(answer, Saved):
-                for live in self._saver.take_answer(answer, now_ms):
-                    self._abandon(live, now_ms)
-            elif isinstance(answer, Loaded | LoadFailed):
-                self._take_load(answer, now_ms)
-            else:
-                self._sweeper.take_answer(answer, now_ms)
-                if isinstance(answer, Listed):
-                    self._take_list(answer, now_ms)
+            self._take(answer, now_ms)
         return bool(answers)
 
     def save_all(self, now_ms: int) -> None:
@@ -147,6 +164,23 @@ class LiveRooms:
 
     def is_saving(self) -> bool:
         return self._saver.is_busy
+
+    def _begin(self) -> None:
+        self._sweeper.begin_listing()
+
+    def _before_save(self, live: LiveRoom, now_ms: int) -> None:
+        pass
+
+    def _take(self, answer: Answer, now_ms: int) -> None:
+        if isinstance(answer, Saved):
+            for live in self._saver.take_answer(answer, now_ms):
+                self._abandon(live, now_ms)
+        elif isinstance(answer, Loaded | LoadFailed | Elsewhere):
+            self._take_load(answer, now_ms)
+        elif isinstance(answer, Listed | ListFailed):
+            self._sweeper.take_answer(answer, now_ms)
+            if isinstance(answer, Listed):
+                self._take_list(answer, now_ms)
 
     def _wake(self, live: LiveRoom, now_ms: int) -> None:
         if live.room.racers() and not live.gate.is_full:
@@ -167,17 +201,20 @@ class LiveRooms:
             self._put_away(live, now_ms)
 
     def _put_away(self, live: LiveRoom, now_ms: int) -> None:
-        summary = live.room.summary(now_ms)
         if live.gate.is_open and live.room.unsaved_empty_ms(now_ms) >= _AGE_WORTH_SAVING_MS:
             self._saver.save(live, now_ms)
         if live.gate.is_open:
             self._unload(live)
             for screen in tuple(live.connections.values()):  # It comes back, unless that expires.
                 screen.close(CloseCode.TRY_LATER, "Nobody is in this room.")
-            self.catalogue.note_empty(live.code, summary)
-            self._sweeper.watch(live.code, summary, now_ms)
+            self._note_dormant(live, now_ms)
         else:
             self._timers.wake_by(live.code, now_ms + _SOON_MS)
+
+    def _note_dormant(self, live: LiveRoom, now_ms: int) -> None:
+        summary = live.room.summary(now_ms)
+        self.catalogue.note_empty(live.code, summary)
+        self._sweeper.watch(live.code, summary, now_ms)
 
     def _abandon(self, live: LiveRoom, now_ms: int) -> None:
         """Drop all that was not saved. Whoever comes back finds the room as it is stored."""
@@ -188,10 +225,10 @@ class LiveRooms:
         self.catalogue.note_empty(live.code, live.room.summary(now_ms))
         self._sweeper.look_again_soon(live.code, now_ms)
 
-    def _take_load(self, answer: Loaded | LoadFailed, now_ms: int) -> None:
+    def _take_load(self, answer: LoadAnswer, now_ms: int) -> None:
         code = answer.code
-        if code in self._live or self.is_off_limits(code):
-            pass  # It was opened or deleted while the request was on its way.
+        if code in self._live or self.is_off_limits(code) or isinstance(answer, Elsewhere):
+            pass  # It was opened or deleted while the request was on its way, or is not ours.
         elif isinstance(answer, LoadFailed):
             if code in self.catalogue:
                 self._sweeper.look_again_soon(code, now_ms)
@@ -199,16 +236,22 @@ class LiveRooms:
             self.catalogue.remove(code)
         else:
             try:
-                self._revive(code, state.decode(answer.snapshot), now_ms)
+                self._revive(code, state.decode(answer.snapshot), answer.empty_for_ms, now_ms)
             except Exception as error:
-                self._note_fault(code, error)
+                answer = self._take_unreadable(answer, error)
         for then in self._loading.pop(code):
             then(answer)
 
-    def _revive(self, code: str, stored: state.RoomState, now_ms: int) -> None:
+    def _take_unreadable(self, answer: Loaded, error: Exception) -> Loaded | LoadFailed:
+        self._note_fault(answer.code, error)
+        return answer
+
+    def _revive(
+        self, code: str, stored: state.RoomState, empty_for_ms: int | None, now_ms: int
+    ) -> None:
         since_ms = self.catalogue.empty_since_ms(code)
         if since_ms is None:
-            since_ms = now_ms - stored.empty_for_ms
+            since_ms = now_ms - (stored.empty_for_ms if empty_for_ms is None else empty_for_ms)
         if self._sweeper.expires_at_ms(summarize(stored, since_ms)) <= now_ms:
             self._delete(code)
             return
@@ -246,8 +289,7 @@ class LiveRooms:
     def _delete(self, code: str) -> None:
         if live := self._live.get(code):
             self._unload(live)
-            for connection in (*live.connections.values(), *live.outside):
-                connection.close(CloseCode.TRY_LATER, "That room has gone.")
+            live.close_all(CloseCode.TRY_LATER, "That room has gone.")
         self.catalogue.remove(code)
         self._sweeper.forget(code)
         self._saver.delete(code)

@@ -6,7 +6,6 @@ from typing import Protocol, TypeAlias
 
 from msgspec import Struct
 
-from war_protocol.errors import CloseCode
 from war_protocol.events import Event
 
 
@@ -28,7 +27,7 @@ class Link(Protocol):
     def probe(self) -> None:
         """Ask for a sign of life, which goes to the router's `hear`."""
 
-    def close(self, code: CloseCode, reason: str) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
 
 
 class SaveResult(Enum):
@@ -44,6 +43,7 @@ class Saved(Struct):
 class Loaded(Struct):
     code: str
     snapshot: bytes | None  # None if there is no such room.
+    empty_for_ms: int | None = None  # If storage knows it better than the snapshot does.
 
 
 class LoadFailed(Struct):
@@ -59,7 +59,40 @@ class ListFailed(Struct):
     pass
 
 
-Answer: TypeAlias = Saved | Loaded | LoadFailed | Listed | ListFailed
+# The rest come only from a database that several nodes share.
+
+
+class Node(Struct, frozen=True, order=True):
+    id: int  # A new one for each lease.
+    host: str
+    port: int  # For other nodes, not for players.
+
+
+class NodeReport(Struct):
+    """What a node last told the database."""
+
+    node: Node
+    age_ms: int
+    is_serving: bool
+    out_of_reach: list[int]
+
+
+class Elsewhere(Struct):
+    code: str
+    node: Node
+
+
+class Answered(Struct):
+    question: object
+    answer: object
+
+
+class Unanswered(Struct):
+    question: object
+
+
+LoadAnswer: TypeAlias = Loaded | LoadFailed | Elsewhere
+Answer: TypeAlias = Saved | LoadAnswer | Listed | ListFailed | Answered | Unanswered
 
 
 class Storage(Protocol):

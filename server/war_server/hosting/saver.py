@@ -14,9 +14,14 @@ _DELETIONS_AT_ONCE = 100
 class Saver:
     """A room has one save in flight at most. Changes made meanwhile share the next."""
 
-    def __init__(self, storage: Storage, on_fault: Callable[[LiveRoom, Exception], None]) -> None:
+    def __init__(
+        self,
+        storage: Storage,
+        before_save: Callable[[LiveRoom, int], None],
+        on_fault: Callable[[LiveRoom, Exception], None],
+    ) -> None:
         self._storage = storage
-        self._on_fault = on_fault
+        self._before_save, self._on_fault = before_save, on_fault
         self._changed: dict[str, LiveRoom] = {}
         self._refused: dict[str, LiveRoom] = {}
         self._in_flight: dict[str, tuple[LiveRoom, int] | None] = {}  # With its version.
@@ -82,6 +87,7 @@ class Saver:
         for live in [live for live in self._changed.values() if live.code not in self._in_flight]:
             del self._changed[live.code]
             try:
+                self._before_save(live, now_ms)
                 snapshots[live.code] = live.room.snapshot(now_ms)
             except Exception as error:
                 self._on_fault(live, error)

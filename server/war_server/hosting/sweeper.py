@@ -18,14 +18,16 @@ _LIST_AGAIN_MS = 1000
 
 class Sweeper:
     def __init__(self, storage: Storage, now_ms: int) -> None:
-        self.has_listed_the_newest = False
+        self.has_listed_the_newest = self.has_listed_all = False
         self._storage = storage
         self._started_at_ms = now_ms
         self._looks = Timers()
         self._rests_until_ms = now_ms
         self._list_after: int | None = None
         self._list_at_ms: int | None = None
-        storage.list_rooms(None)
+
+    def begin_listing(self) -> None:
+        self._storage.list_rooms(None)
 
     def expires_at_ms(self, summary: Summary) -> int:
         return max(summary.expires_at_ms, self._started_at_ms + START_GRACE_MS)
@@ -44,7 +46,7 @@ class Sweeper:
         if isinstance(answer, ListFailed):
             self._list_at_ms = now_ms + _LIST_AGAIN_MS
             return
-        self.has_listed_the_newest = True
+        self.has_listed_the_newest, self.has_listed_all = True, answer.more_after is None
         if answer.more_after is not None:
             self._list_after, self._list_at_ms = answer.more_after, now_ms + _REST_MS
 

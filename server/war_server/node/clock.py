@@ -6,6 +6,10 @@ import time
 STOPPED_AFTER_MS = 2500
 
 
+def wall_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
 class RunningClock:
     """So a laptop's sleep is nobody's silence, and uses up no game's time."""
 

@@ -53,11 +53,15 @@ class Driver:
             self._timer_at_ms = deadline_ms
             self._timer = self._loop.call_later(max(0, deadline_ms - now_ms) / 1000, self._advance)
 
-    def stop(self) -> None:
-        """Let no more time pass in any room, and begin to save them all."""
+    def halt(self) -> None:
+        """Let no more time pass in any room."""
         self._stopped = True
         if self._timer:
             self._timer.cancel()
+
+    def stop(self) -> None:
+        """Halt, and begin to save every room."""
+        self.halt()
         self._router.rooms.save_all(self._now_ms())
         self.end_turn()
 

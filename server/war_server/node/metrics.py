@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from war_server.config import StartError
-from war_server.edge.router import Router
+from war_server.node.core import Core
 from war_server.node.monitor import BUCKETS_S, Durations, ServerMonitor
 
 _SCRAPE_TIMEOUT_S = 10
@@ -18,8 +18,8 @@ _SCRAPE_TIMEOUT_S = 10
 class Metrics(Collector):
     """It is scraped on the metrics thread, which asks the event loop for the figures."""
 
-    def __init__(self, monitor: ServerMonitor, router: Router) -> None:
-        self._monitor, self._router, self._loop = monitor, router, asyncio.get_running_loop()
+    def __init__(self, monitor: ServerMonitor, core: Core) -> None:
+        self._monitor, self._core, self._loop = monitor, core, asyncio.get_running_loop()
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         self.registry.register(self)
@@ -28,14 +28,15 @@ class Metrics(Collector):
         return asyncio.run_coroutine_threadsafe(self._read(), self._loop).result(_SCRAPE_TIMEOUT_S)
 
     async def _read(self) -> list[Metric]:
-        monitor, rooms = self._monitor, self._router.rooms
+        monitor, router = self._monitor, self._core.router
         refusals = CounterMetricFamily("war_refusals", "Refusals and drops", labels=["code"])
         for code, count in monitor.refusals.items():
             refusals.add_metric([code], count)
         return [
-            GaugeMetricFamily("war_rooms", "Rooms, loaded or not", len(rooms.catalogue)),
-            GaugeMetricFamily("war_players", "People in rooms", rooms.players()),
-            GaugeMetricFamily("war_connections", "Open websockets", self._router.connections.total),
+            GaugeMetricFamily("war_rooms", "Rooms, loaded or not", self._core.count_rooms()),
+            GaugeMetricFamily("war_players", "People in rooms", router.rooms.players()),
+            GaugeMetricFamily("war_connections", "Open websockets", router.connections.total),
+            GaugeMetricFamily("war_ready", "1 if it takes connections", not router.turning_away),
             CounterMetricFamily("war_flips", "Flips accepted from clients", monitor.flips),
             refusals,
             _histogram(monitor.loop_lag, "war_event_loop_lag_seconds", "How late timers run"),

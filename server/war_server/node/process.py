@@ -35,8 +35,8 @@ async def serve_until_signalled(config: Config) -> None:
         gc.freeze()
         host = f"[{server.host}]" if ":" in server.host else server.host
         address = f"{'https' if config.cert else 'http'}://{host}:{server.port}"
-        rooms = server.saved_rooms
-        log.info("Listening on %s with %d saved rooms from %s", address, rooms, config.data)
+        rooms, source = server.core.count_rooms(), "PostgreSQL" if config.database else config.data
+        log.info("Listening on %s with %d saved rooms from %s", address, rooms, source)
         await stop.wait()
         gc.freeze()  # Spares the exit a search through every room for garbage.
     log.info("Stopped")

@@ -1,1 +1,1 @@
-"""Where snapshots are kept. Each module here fulfils `hosting.ports.Storage`."""
+"""Where snapshots are kept. `sqlite` and `postgres` each fulfil `hosting.ports.Storage`."""

@@ -24,7 +24,8 @@ from war_server.hosting.ports import (
     SaveResult,
 )
 from war_server.logs import log
-from war_server.storage.sqlite_file import PAGE_BYTES, SqliteFile, StorageError
+from war_server.storage.errors import StorageError
+from war_server.storage.sqlite_file import PAGE_BYTES, SqliteFile
 
 ROOMS_PER_PAGE = 250
 # In pages of log. It grows with the database: a busy server checkpoints less often for its rooms.

@@ -11,16 +11,14 @@ from pathlib import Path
 
 import filelock
 
+from war_server.storage.errors import StorageError
+
 FILE_NAME = "war.sqlite3"
 FORMAT = 1
 PAGE_BYTES = 4096
 _APPLICATION_ID = int.from_bytes(b"WAR!")
 # Checking a larger file would hold up the start. Its damage is logged as its rooms are listed.
 _CHECKED_UP_TO_BYTES = 16 * 2**20
-
-
-class StorageError(Exception):
-    """Its text is a sentence for the person who runs the server."""
 
 
 class SqliteFile:

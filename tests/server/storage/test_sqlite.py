@@ -8,8 +8,9 @@ import pytest
 
 from tests.support.storage import all_rows, save
 from war_server.hosting.ports import Loaded, SaveResult
+from war_server.storage.errors import StorageError
 from war_server.storage.sqlite import ROOMS_PER_PAGE, SqliteStorage
-from war_server.storage.sqlite_file import FILE_NAME, StorageError
+from war_server.storage.sqlite_file import FILE_NAME
 
 
 def saved(folder):

@@ -1,0 +1,163 @@
+"""A server that is one node among several, on PostgreSQL. It serves one term after another."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from itertools import count
+
+from war_protocol.errors import CloseCode
+from war_server.edge.router import Router
+from war_server.gateway.listener import listen_privately
+from war_server.hosting.shared_rooms import SharedRooms
+from war_server.hosting.sweeper import START_GRACE_MS
+from war_server.logs import log
+from war_server.node.core import Core, Parts, save_everything
+from war_server.node.driver import Driver
+from war_server.node.lines import OutgoingLine, receive_visitors
+from war_server.node.term import HEARTBEAT_MS, LEASE_MS, Term
+from war_server.node.wire import Wire, answering
+from war_server.storage import postgres_database as database
+from war_server.storage.errors import StorageError
+from war_server.storage.postgres import PostgresStorage
+from war_server.storage.postgres_lease import Lease, name_of
+from war_server.storage.postgres_rooms import RoomTable
+
+_ANSWER_WITHIN_S = 5
+_TRY_AGAIN_S = 0.5
+_LAST_SAVE_TIMEOUT_S = 0.2  # All that was told is saved already, and the players are waiting.
+_BEATS_A_POLL, _BEATS_A_SWEEP = 2, 20
+
+
+class Clustered:
+    term: Term
+    _storage: PostgresStorage
+
+    def __init__(self, parts: Parts, url: str, secret: bytes, link_port: int) -> None:
+        self._parts, self._url, self._secret, self._link_port = parts, url, secret, link_port
+        self._ended = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    @property
+    def router(self) -> Router:
+        return self.term.router
+
+    @property
+    def driver(self) -> Driver:
+        return self.term.driver
+
+    def count_rooms(self) -> int:
+        return self._storage.rooms_in_all
+
+    async def begin_term(self, is_serving: bool) -> None:
+        """Raises `StorageError`."""
+        parts, config = self._parts, self._parts.config
+        async with AsyncExitStack() as undo:
+            with database.explained():
+                lease = await Lease.take(
+                    self._url, config.advertise, self._link_port, is_serving, LEASE_MS
+                )
+                undo.callback(lease.db.terminate)
+                name = name_of(lease.node_id)
+                db = await database.connect(self._url, _ANSWER_WITHIN_S, application_name=name)
+                undo.callback(db.terminate)
+                rooms_in_all = await lease.count_rooms()
+                asked_at_ms, reports = parts.now_ms(), await lease.beat(is_serving, [])
+            undo.pop_all()
+
+        def hang_up() -> None:
+            for task in self._tasks:
+                task.cancel()
+            for connection in (db, lease.db):
+                connection.terminate()
+            self._ended.set()
+
+        def end_turn_soon() -> None:
+            term.driver.end_turn_soon()
+
+        monitor, entropy, now_ms = parts.monitor, secrets.token_bytes, parts.now_ms
+        storage = self._storage = PostgresStorage(
+            RoomTable(db, lease.node_id), config.quotas, monitor.commit_time.observe, end_turn_soon
+        )
+        storage.rooms_in_all = rooms_in_all
+        rooms = SharedRooms(config.quotas, storage, monitor, entropy, now_ms())
+        router = Router(config.quotas, rooms, monitor, entropy, config.public_url)
+        dial = partial(OutgoingLine, self._secret, now_ms, end_turn_soon)
+        loop = asyncio.get_running_loop()
+        term = Term(lease.node_id, is_serving, router, loop, now_ms, parts.sockets, dial, hang_up)
+        self.term = term
+        self._ended.clear()
+        self._tasks = [loop.create_task(storage.run()), loop.create_task(self._keep(lease))]
+        for task in self._tasks:
+            task.add_done_callback(partial(_end_on_fault, term))
+        term.renew(asked_at_ms, reports)
+
+    async def serve_terms(self) -> None:
+        while True:
+            await self._ended.wait()
+            is_serving = self.term.standing.is_serving
+            why = "its lease is lost" if is_serving else "it cannot reach the other nodes"
+            log.warning("Node %d has given up its rooms: %s", self.term.node_id, why)
+            while self.term.has_ended:
+                try:
+                    await self.begin_term(is_serving)
+                except StorageError as error:
+                    log.error("%s", error)
+                    await asyncio.sleep(_TRY_AGAIN_S)
+            log.info("It has a new lease, as node %d", self.term.node_id)
+
+    async def serve_caller(self, wire: Wire, wanted: int) -> None:
+        if wanted == self.term.node_id and not self.term.has_ended:
+            await receive_visitors(self.term, wire, self._parts.now_ms)
+
+    async def _keep(self, lease: Lease) -> None:
+        term, now_ms = self.term, self._parts.now_ms
+        began_at_ms = now_ms()
+        for beat in count():
+            asked_at_ms, was_serving = now_ms(), term.standing.is_serving
+            out_of_reach = term.mesh.out_of_reach(asked_at_ms)
+            term.renew(asked_at_ms, await lease.beat(was_serving, out_of_reach))
+            if term.has_ended:
+                return
+            if term.standing.is_serving and not was_serving:
+                log.info("Node %d reaches the others again, and takes players", term.node_id)
+            if beat % _BEATS_A_POLL == 0:
+                await lease.end_stuck_sessions()
+                self._storage.rooms_in_all = await lease.count_rooms()
+                term.router.rooms.directory.show_others(await lease.listings_of_others())
+                term.driver.end_turn_soon()
+            if beat % _BEATS_A_SWEEP == 0 and now_ms() - began_at_ms >= START_GRACE_MS:
+                await lease.sweep()
+            await asyncio.sleep(max(0, asked_at_ms + HEARTBEAT_MS - now_ms()) / 1000)
+
+
+def _end_on_fault(term: Term, task: asyncio.Task[None]) -> None:
+    if not task.cancelled() and (error := task.exception()):
+        if isinstance(error, database.FAULTS):
+            log.error("%s", database.explain(error))
+        else:
+            log.error("Node %d has a fault", term.node_id, exc_info=error)
+    term.end()
+
+
+@asynccontextmanager
+async def among_nodes(parts: Parts, url: str) -> AsyncIterator[Core]:
+    """Raises `StorageError` or `StartError` if it cannot start."""
+    config = parts.config
+    async with database.opened(url, make_schema=True) as (_, secret):
+        pass
+    with listen_privately(config.advertise, config.link_port) as listening:
+        core = Clustered(parts, url, secret, listening.getsockname()[1])
+        await core.begin_term(is_serving=True)
+        terms = asyncio.create_task(core.serve_terms())
+        async with answering(listening, secret, core.serve_caller):
+            try:
+                yield core
+            finally:
+                terms.cancel()
+                with suppress(asyncio.CancelledError):
+                    await terms
+                await save_everything(core, _LAST_SAVE_TIMEOUT_S)
+                core.term.end(CloseCode.RESTARTING, config.farewell)
+                await parts.sockets.close_all(config.farewell)

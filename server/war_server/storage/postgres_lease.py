@@ -1,0 +1,109 @@
+"""A node's lease: an advisory lock, on a session that PostgreSQL ends when it goes quiet.
+
+The same session does the chores that no room waits for. Every method may raise one of `FAULTS`.
+"""
+
+from typing import Self
+
+import msgspec
+
+from war_protocol.view import Listing
+from war_server.hosting.ports import Node, NodeReport
+from war_server.storage.postgres_database import NODE_LOCKS, Connection, check_version, connect
+
+_SWEPT_AT_ONCE = 1000
+# Taking the lock succeeds only if its node has lost it, or if this session is that node.
+_IS_DEAD = f"(id <> $1 AND pg_try_advisory_xact_lock_shared({NODE_LOCKS}, id))"
+_BEAT = f"""
+    WITH seen AS (
+        UPDATE war.nodes SET seen_at = now(), is_serving = $2, out_of_reach = $3 WHERE id = $1
+        RETURNING *
+    ), buried AS (
+        DELETE FROM war.nodes
+        WHERE id IN (SELECT id FROM war.nodes WHERE {_IS_DEAD} FOR UPDATE SKIP LOCKED)
+    )
+    SELECT id, host, port, (1000 * extract(epoch FROM now() - seen_at))::bigint, is_serving,
+        out_of_reach
+    FROM (TABLE seen UNION ALL SELECT * FROM war.nodes WHERE id <> $1 AND NOT {_IS_DEAD}) AS alive
+"""
+# A node that froze halfway through sending a statement is not idle, and may hold locks on rows.
+_END_STUCK_SESSIONS = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user
+        AND application_name LIKE 'war node %' AND backend_start < now() - $1::int * interval '1ms'
+        AND application_name NOT IN (
+            SELECT 'war node ' || id FROM war.nodes WHERE seen_at > now() - $1::int * interval '1ms'
+        )
+"""
+_LISTINGS = """
+    SELECT listing FROM war.rooms
+    WHERE listing IS NOT NULL AND node <> $1 AND node IN (SELECT id FROM war.nodes)
+"""
+_FREE_ORPHANS = f"""
+    UPDATE war.rooms
+    SET node = NULL, epoch = DEFAULT, listing = NULL, seeks = NULL,
+        empty_since = coalesce(empty_since, now())
+    WHERE code IN (
+        SELECT code FROM war.rooms
+        WHERE node NOT IN (SELECT id FROM war.nodes)
+            AND pg_try_advisory_xact_lock_shared({NODE_LOCKS}, node)
+        LIMIT {_SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED
+    )
+"""
+_EXPIRE = f"""
+    DELETE FROM war.rooms WHERE code IN (
+        SELECT code FROM war.rooms WHERE node IS NULL AND empty_since + lasts < now()
+        LIMIT {_SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED
+    )
+"""
+
+_decode_listing = msgspec.msgpack.Decoder(Listing).decode
+
+
+class Lease:
+    def __init__(self, db: Connection, node_id: int, lasts_ms: int) -> None:
+        self.db, self.node_id, self._lasts_ms = db, node_id, lasts_ms
+
+    @classmethod
+    async def take(cls, url: str, host: str, port: int, is_serving: bool, lasts_ms: int) -> Self:
+        """It may also raise `StorageError`."""
+        # Nothing that it writes matters after a crash, and a slow disk should not end the lease.
+        db = await connect(
+            url, lasts_ms / 1000, idle_session_timeout=f"{lasts_ms}ms", synchronous_commit="off"
+        )
+        try:
+            check_version(await db.fetchval("SELECT version FROM war.meta"))
+            node_id: int = await db.fetchval("SELECT nextval('war.node_ids')")
+            await db.execute("SELECT pg_advisory_lock($1, $2)", NODE_LOCKS, node_id)
+            await db.execute("SELECT set_config('application_name', $1, false)", name_of(node_id))
+            await db.execute(
+                "INSERT INTO war.nodes (id, host, port, is_serving) VALUES ($1, $2, $3, $4)",
+                *(node_id, host, port, is_serving),
+            )
+        except BaseException:
+            db.terminate()
+            raise
+        return cls(db, node_id, lasts_ms)
+
+    async def beat(self, is_serving: bool, out_of_reach: list[int]) -> list[NodeReport]:
+        rows = await self.db.fetch(_BEAT, self.node_id, is_serving, out_of_reach)
+        return [NodeReport(Node(*row[:3]), *row[3:]) for row in rows]
+
+    async def end_stuck_sessions(self) -> None:
+        await self.db.execute(_END_STUCK_SESSIONS, self._lasts_ms + 1000)
+
+    async def listings_of_others(self) -> list[Listing]:
+        return [_decode_listing(row[0]) for row in await self.db.fetch(_LISTINGS, self.node_id)]
+
+    async def count_rooms(self) -> int:
+        return int(await self.db.fetchval("SELECT count(*) FROM war.rooms"))
+
+    async def sweep(self) -> None:
+        """Start the clock on the rooms of dead nodes, and delete those whose time is up."""
+        await self.db.execute(_FREE_ORPHANS)
+        await self.db.execute(_EXPIRE)
+
+
+def name_of(node_id: int) -> str:
+    """Of the node's sessions."""
+    return f"war node {node_id}"
