@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tools.postgres
+from tests.support.browser import required
 from tests.support.live import Clock, LiveServer
 from tests.support.relay import relay_to
 from tests.support.world import World
@@ -71,3 +73,15 @@ async def server(start_server):
 async def relay(server):
     async with relay_to(server) as relay:
         yield relay
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    required(tools.postgres.programs(), "PostgreSQL's server (Debian's package postgresql)")
+    with tools.postgres.Postgres(fsync="off") as running:
+        yield running
+
+
+@pytest.fixture
+def database(postgres):
+    return postgres.new_database()
