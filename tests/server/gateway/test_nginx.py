@@ -1,11 +1,10 @@
-"""A game through the nginx configuration in `docs/hosting.md`, over TLS and under a prefix."""
+"""A game through the nginx configurations in the docs, over TLS and under a prefix."""
 
 import asyncio
-import re
-import shutil
 import socket
-from pathlib import Path
+from contextlib import AsyncExitStack
 
+import pytest
 import trustme
 from playwright.async_api import expect
 
@@ -13,26 +12,9 @@ import war_client
 from tests.support.browser import PHONE, chromium, required, tap_the_hand
 from tests.support.live import flip_to_the_end, until
 from tests.support.processes import dedicated, running
+from tools import nginx
 from war_protocol import commands
 from war_protocol.rules import Rules
-
-DOCUMENT = (Path(__file__).parents[3] / "docs" / "hosting.md").read_text(encoding="utf-8")
-
-
-def configuration(folder, public_port, server_port):
-    block = re.search(r"```nginx\n(.*?)```", DOCUMENT, re.S)[1]
-    block = block.replace("listen 443", f"listen 127.0.0.1:{public_port}").replace(
-        ":8765", f":{server_port}"
-    )
-    block = re.sub(r"/etc/letsencrypt/\S+pem", str(folder / "pem"), block).replace(
-        "example.com", "localhost"
-    )
-    scratch = "".join(
-        f"{kind}_temp_path {folder};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    foreground = f"daemon off; master_process off; pid {folder}/pid;"
-    return f"{foreground} events {{}} http {{ access_log off; {scratch} {block} }}"
 
 
 def is_listening(port):
@@ -40,8 +22,9 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-async def test_a_terminal_and_a_phone_play_through_nginx(tmp_path, monkeypatch):
-    nginx = required(shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
+@pytest.mark.parametrize("document", ["hosting.md", "nodes.md"])
+async def test_a_terminal_and_a_phone_play_through_nginx(tmp_path, monkeypatch, request, document):
+    program = required(nginx.program(), "nginx")
     authority = trustme.CA()
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "pem")
     authority.cert_pem.write_to_path(tmp_path / "authority")
@@ -49,10 +32,20 @@ async def test_a_terminal_and_a_phone_play_through_nginx(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url = f"https://127.0.0.1:{port}/war"
-    async with dedicated("--public-url", url, "--trusted-proxy", "127.0.0.1") as server:
-        (tmp_path / "conf").write_text(configuration(tmp_path, port, server.port))
+    flags = ["--public-url", url, "--trusted-proxy", "127.0.0.1"]
+    documented = ["127.0.0.1:8765"]
+    if document == "nodes.md":
+        flags += ["--database", request.getfixturevalue("database")]
+        documented = [f"10.0.0.{host}:8765" for host in (11, 12, 13)]
+    async with AsyncExitStack() as stack:
+        servers = await asyncio.gather(
+            *(stack.enter_async_context(dedicated(*flags)) for _ in documented)
+        )
+        addresses = {
+            old: f"127.0.0.1:{new.port}" for old, new in zip(documented, servers, strict=True)
+        }
         async with (
-            running("-e", "stderr", "-c", tmp_path / "conf", program=[nginx]),
+            running(*nginx.arguments(document, tmp_path, port, addresses), program=[program]),
             chromium() as browser,
         ):
             await until(lambda: is_listening(port))
@@ -68,6 +61,10 @@ async def test_a_terminal_and_a_phone_play_through_nginx(tmp_path, monkeypatch):
                     "() => document.querySelector('.invite img')?.naturalWidth"
                 )
                 ann.send(commands.Start())
+                if len(servers) > 1:
+                    await ann.wait_until(lambda: ann.view.game)
+                    for server in servers[:2]:
+                        server.process.kill()
                 playing = asyncio.create_task(flip_to_the_end(ann))
                 while not playing.done():
                     await tap_the_hand(page)
