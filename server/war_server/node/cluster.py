@@ -99,11 +99,13 @@ class Clustered:
             is_serving = self.term.standing.is_serving
             why = "its lease is lost" if is_serving else "it cannot reach the other nodes"
             log.warning("Node %d has given up its rooms: %s", self.term.node_id, why)
+            trouble = ""
             while self.term.has_ended:
                 try:
                     await self.begin_term(is_serving)
                 except StorageError as error:
-                    log.error("%s", error)
+                    if str(error) != trouble:
+                        log.error("%s It keeps trying.", trouble := str(error))
                     await asyncio.sleep(_TRY_AGAIN_S)
             log.info("It has a new lease, as node %d", self.term.node_id)
 

@@ -9,7 +9,7 @@ import hmac
 import secrets
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Self
 
 from war_server.logs import log
@@ -85,17 +85,18 @@ async def answering(
         wires.add(wire)
         strangers.add(wire)
         try:
-            with suppress(*BROKEN):
-                if len(strangers) <= _MAX_STRANGERS:
-                    wanted = await wire.answer(secret)
-                    strangers.remove(wire)
-                    await serve(wire, wanted)
+            if len(strangers) <= _MAX_STRANGERS:
+                wanted = await wire.answer(secret)
+                strangers.remove(wire)
+                await serve(wire, wanted)
+        except PermissionError:
+            log.warning("A caller on the private port does not know the secret")
+        except BROKEN:
+            pass
         finally:
             wire.close()
             wires.remove(wire)
-            if wire in strangers:
-                strangers.remove(wire)
-                log.warning("A caller on the private port did not prove that it knows the secret")
+            strangers.discard(wire)
 
     server = await asyncio.start_server(on_call, sock=listening)
     try:
