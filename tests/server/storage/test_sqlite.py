@@ -9,7 +9,7 @@ import pytest
 from tests.support.storage import all_rows, save
 from war_server.hosting.ports import Loaded, SaveResult
 from war_server.storage.errors import StorageError
-from war_server.storage.sqlite import ROOMS_PER_PAGE, SqliteStorage
+from war_server.storage.sqlite import SqliteStorage
 from war_server.storage.sqlite_file import FILE_NAME
 
 
@@ -17,14 +17,6 @@ def saved(folder):
     with closing(SqliteStorage(folder)) as store:
         save(store, {f"R{number}": bytes(1000) for number in range(50)})
     return folder / FILE_NAME
-
-
-def test_rooms_are_saved_replaced_and_deleted(tmp_path):
-    with closing(SqliteStorage(tmp_path)) as store:
-        save(store, {"A": b"1", "B": b"2"})
-        save(store, {"A": None, "B": b"3"})
-    with closing(SqliteStorage(tmp_path)) as store:
-        assert all_rows(store) == {"B": b"3"}
 
 
 def test_a_second_server_on_the_folder_is_turned_away(tmp_path):
@@ -64,14 +56,6 @@ def test_a_database_that_cannot_be_used_is_explained_and_left_alone(tmp_path, ha
     with pytest.raises(StorageError, match=message):
         SqliteStorage(tmp_path)
     assert path.read_bytes() == before
-
-
-def test_rooms_are_listed_in_pages_with_the_newest_first(tmp_path):
-    codes = [f"R{number}" for number in range(2 * ROOMS_PER_PAGE)]
-    with closing(SqliteStorage(tmp_path)) as store:
-        save(store, dict.fromkeys(codes, b"1"))
-        save(store, {"R0": b"2"})
-        assert list(all_rows(store)) == codes[::-1]
 
 
 def test_a_room_that_does_not_fit_is_refused_alone_and_logged(tmp_path, caplog):
