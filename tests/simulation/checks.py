@@ -44,6 +44,11 @@ class Version:
         room._empty_since_ms = None  # Who is connected is not stored.
         return room.listing()
 
+    @cached_property
+    def deal(self):
+        match = state.decode(self._snapshot).match
+        return match and match.game.dice.seed
+
     def _room(self):
         return Room(state.decode(self._snapshot), 0, 0, 0)
 

@@ -50,13 +50,13 @@ class ServerLoop:
 class Link:
     """Like TCP, it keeps the order of what it carries."""
 
-    def __init__(self, sim, player):
+    def __init__(self, sim, player, router):
         self._sim, self._player = sim, player
-        self._router = sim.router
+        self._router = router
         self._arrives_at_ms = {"up": 0, "down": 0}
         self._silent = self._closed = self._server_hung_up = False
-        self.connection = sim.router.connect(self, "10.0.0.1")
         self.last_message = self.told_view = self.told_player = None
+        self.connection = router.connect(self, "10.0.0.1")
 
     def to_server(self, command):
         self._carry("up", self._reach_server, MSGPACK.encode(command))
@@ -96,16 +96,23 @@ class Link:
         time.after(at_ms - time.now_ms, lambda: self._silent or action(*arguments))
 
     def _reach_server(self, data):
-        if self._router is self._sim.router and not self._server_hung_up:
+        def arrive():
             now_ms = self._sim.time.now_ms
             if data:
                 self._router.receive(self.connection, MSGPACK.decode_command(data), now_ms)
             else:
                 self._router.hear(self.connection, now_ms)
-            self._sim.driver.end_turn_soon()
+
+        self._on_server(arrive)
 
     def _end_on_server(self):
-        if self._router is self._sim.router and not self._server_hung_up:
+        def end():
             self._server_hung_up = True
             self._router.disconnect(self.connection, self._sim.time.now_ms)
+
+        self._on_server(end)
+
+    def _on_server(self, action):
+        if self._router is self._sim.router and not self._server_hung_up:
+            action()
             self._sim.driver.end_turn_soon()

@@ -2,7 +2,6 @@
 
 from msgspec import to_builtins
 
-from tests.simulation.network import Link
 from tests.support.world import without_clock
 from war_client.session import Session
 from war_protocol import commands
@@ -39,16 +38,16 @@ class Player:
         assert not failure or failure.code != "name_taken", "a ghost holds their name"
         if delay_ms is not None:
             self._sim.time.after(delay_ms, self._connect)
-        elif failure and failure.code in ("closed", "not_war", "cannot_save"):
+        elif failure and failure.code in ("closed", "not_war", "cannot_save", "restarting"):
             # They never got in, so they run the same command again.
             self.session = Session(self._hello)
             self._sim.time.after(1000, self._connect)
 
     def _connect(self):
-        if self._sim.router is None:
+        self.link = self._sim.open_link(self)
+        if self.link is None:
             self._sim.time.after(1000, self._connect)
             return
-        self.link = Link(self._sim, self)
         self.session.opened(self._sim.time.now_ms)
         self._pump()
 
@@ -116,16 +115,14 @@ class Browser:
             self._connect()
 
     def is_up_to_date(self):
-        listed = filter(
-            None, (live.room.listing() for live in self._sim.router.rooms._live.values())
-        )
-        return set(self._seen.rooms) == set(listed)
+        listed = filter(None, (live.room.listing() for live in self._sim.live_rooms()))
+        return self._seen and set(self._seen.rooms) == set(listed)
 
     def _connect(self):
-        if self._sim.router is None:
+        self.link = self._sim.open_link(self)
+        if self.link is None:
             self._sim.time.after(1000, self._connect)
         else:
-            self.link = Link(self._sim, self)
             self.link.to_server(commands.ListRooms())
 
 

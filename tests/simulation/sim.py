@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from tests.simulation.checks import Checks
-from tests.simulation.network import ServerLoop, Timeline
+from tests.simulation.network import Link, ServerLoop, Timeline
 from tests.simulation.player import Browser, Player
 from tests.simulation.storage import FaultyStorage
 from tests.support.storage import all_rows, save
@@ -40,11 +40,12 @@ class Killed(BaseException):
 
 
 class Simulation:
+    faults_to_choose = FAULTS
+
     def __init__(self, seed, disk):
         self.rng = random.Random(seed)
         self.time = Timeline()
         self.disk = disk
-        self.checks = Checks(self)
         self.healed = False
         self.faults = Counter()
         self.router = self.driver = self._loop = None
@@ -53,7 +54,7 @@ class Simulation:
         self._slow_until_ms = 0
         self._trouble = None, None, 0  # Its kind, the one room that has it if any, and its end.
         self._kill_is_due = False
-        self._start_server()
+        self._start()
         self._browser = Browser(self)
         for _ in range(self.rng.randint(2, 3)):
             public = self.rng.random() < 0.6
@@ -83,6 +84,12 @@ class Simulation:
         slow = self.time.now_ms < self._slow_until_ms
         return self.rng.randint(0, 1200 if slow else self._usual_storage_delay_ms)
 
+    def open_link(self, player):
+        return self.router and Link(self, player, self.router)
+
+    def live_rooms(self):
+        return self.router.rooms.in_memory()
+
     def trouble_with(self, code):
         kind, only, until_ms = self._trouble
         return kind if self.time.now_ms < until_ms and only in (None, code) else None
@@ -102,8 +109,9 @@ class Simulation:
         while unfinished := self._unfinished_games():
             assert self.time.now_ms < MUST_FINISH_BY_MS, "a game never finished"
             # A game waits while nobody is there, so someone comes back to any that is deserted.
+            occupied = {live.code for live in self.live_rooms() if live.room.is_occupied()}
             for room in unfinished:
-                if not (live := self.router.rooms.get(room.code)) or not live.room.is_occupied():
+                if room.code not in occupied:
                     self._look_in_on(room)
             self._run_until(self.time.now_ms + 3000)
         for _ in range(20):  # Someone's late return may have just changed it.
@@ -119,8 +127,15 @@ class Simulation:
             except Killed:
                 self._kill()
 
+    def _start(self):
+        self.checks = Checks(self)
+        self._start_server()
+
+    def _stored_rooms(self):
+        return map(state.decode, all_rows(self.disk).values())
+
     def _unfinished_games(self):
-        rooms = map(state.decode, all_rows(self.disk).values())
+        rooms = self._stored_rooms()
         # A room that everyone has left, or that nobody can get into, just expires.
         games = [room for room in rooms if room.host and room.match and not room.match.game.ended]
         return [room for room in games if not room.locked or self._tokens_for(room)]
@@ -139,8 +154,12 @@ class Simulation:
     def _fault(self):
         if self.healed:
             return
-        fault = self.rng.choice(["drop", *FAULTS])
+        fault = self.rng.choice(["drop", *self.faults_to_choose])
         self.faults[fault] += 1
+        self._cause(fault)
+        self.time.after(self.rng.randint(200, 3000), self._fault)
+
+    def _cause(self, fault):
         someone, now_ms = self.rng.choice(self.players), self.time.now_ms
         match fault:
             case "drop" if someone.link:
@@ -160,7 +179,6 @@ class Simulation:
             case "full_disk" | "silent_saves" | "unreachable_storage":
                 only = self.rng.choice([None, self._some_code()])
                 self._trouble = fault.partition("_")[0], only, now_ms + self.rng.randint(100, 3000)
-        self.time.after(self.rng.randint(200, 3000), self._fault)
 
     def _some_code(self):
         joined = [player.session.joined for player in self.players if player.session.joined]

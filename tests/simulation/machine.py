@@ -1,0 +1,232 @@
+"""A node's process: the real `Term`, on a loop that can freeze and lines that can be cut."""
+
+from collections import deque
+from functools import partial
+
+from tests.simulation.database import SlowStorage
+from tests.simulation.network import Link, Timer
+from tests.support.world import StrictMonitor
+from war_protocol.codec import MSGPACK
+from war_server.edge.router import Router
+from war_server.hosting.ports import Node
+from war_server.hosting.shared_rooms import SharedRooms
+from war_server.node.term import HEARTBEAT_MS, Term
+from war_server.quotas import Quotas
+
+
+class Pipe:
+    """One direction of a TCP connection: in order, and held up for as long as it is cut."""
+
+    def __init__(self, time, delay_ms, is_cut):
+        self._time, self._delay_ms, self._is_cut = time, delay_ms, is_cut
+        self._on_their_way = deque()
+        self._arrives_at_ms = 0
+
+    def carry(self, action):
+        self._arrives_at_ms = max(self._arrives_at_ms, self._time.now_ms + self._delay_ms())
+        self._on_their_way.append(action)
+        self._time.after(self._arrives_at_ms - self._time.now_ms, self._arrive)
+
+    def _arrive(self):
+        if self._is_cut():
+            self._time.after(500, self._arrive)
+        else:
+            self._on_their_way.popleft()()
+
+
+class Machine:
+    def __init__(self, sim, name):
+        self._sim, self.name = sim, name
+        self.term, self.links = None, []
+        self.is_dead = False
+        self._thawing = None  # While it is frozen: all that it will then do.
+        self._lines = []
+        self._begin_term(is_serving=True)
+
+    # As an event loop.
+
+    def run(self, action):
+        if self._thawing is not None:
+            self._thawing.append(action)
+        elif not self.is_dead:
+            action()
+
+    def call_later(self, delay_s, callback):
+        timer = Timer()
+        self._sim.time.after(
+            round(delay_s * 1000), self.run, lambda: timer.is_cancelled or callback()
+        )
+        return timer
+
+    def call_soon(self, callback):
+        return self.call_later(self._sim.rng.randint(0, 10) / 1000, callback)
+
+    # As the gateway.
+
+    def write_out(self):
+        for link in self.links:
+            link.write_out()
+
+    def cut_short(self, code, reason):
+        for link in self.links:
+            link.unwritten = [close for close in link.unwritten if callable(close)]
+            link.close(code, reason)
+        self.write_out()
+
+    # Faults.
+
+    def freeze(self, for_ms):
+        if self._thawing is None:
+            self._thawing = []
+            self._sim.time.after(for_ms, self._thaw)
+
+    def kill(self):
+        self.is_dead = True
+        if self.term:
+            self._sim.database.end_session(self.term.node_id)
+        for end in (*self.links, *self._lines):
+            end.reset()
+
+    def _thaw(self):
+        actions, self._thawing = self._thawing, None
+        for action in actions:
+            self.run(action)
+
+    def _begin_term(self, is_serving):
+        sim, database = self._sim, self._sim.database
+        if sim.is_cut(self.name, "database"):
+            self.call_later(0.5, partial(self._begin_term, is_serving))
+            return
+        node = Node(next(database.node_ids), self.name, 0)
+        database.begin_session(node, is_serving)
+        lease = self._session(sim.quick_ms, "database", "lease")
+        work = self._session(sim.storage_delay_ms, "database")
+
+        def take_answer(answer):
+            storage.answered += [answer] if answer else []
+            term.driver.end_turn_soon()
+
+        def hang_up():
+            lease(partial(database.end_session, node.id), lambda _: None)
+            self.call_later(0.05, partial(self._begin_term, term.standing.is_serving))
+
+        def beat():
+            asked_at_ms = sim.time.now_ms
+            report = node, term.standing.is_serving, term.mesh.out_of_reach(asked_at_ms)
+            lease(partial(database.beat, *report), partial(renew, asked_at_ms))
+
+        def renew(asked_at_ms, reports):
+            term.renew(asked_at_ms, reports) if reports else term.end()
+            if not term.has_ended:
+                term.router.rooms.directory.show_others(database.listings(but_for=node.id))
+                self.call_later(HEARTBEAT_MS / 1000, beat)
+
+        storage = SlowStorage(database, node.id, lambda job: work(job, take_answer))
+        monitor, entropy, now_ms = StrictMonitor(), sim.rng.randbytes, lambda: sim.time.now_ms
+        rooms = SharedRooms(Quotas(), storage, monitor, entropy, now_ms())
+        router = Router(Quotas(), rooms, monitor, entropy)
+        term = Term(node.id, is_serving, router, self, now_ms, self, self._dial, hang_up)
+        self.term = term
+        beat()
+
+    def _session(self, delay_ms, *ways):
+        def is_cut():
+            return any(self._sim.is_cut(self.name, way) for way in ways)
+
+        there, back = (Pipe(self._sim.time, delay_ms, is_cut) for _ in range(2))
+
+        def request(job, then):
+            there.carry(lambda: back.carry(partial(self.run, partial(then, job()))))
+
+        return request
+
+    def _dial(self, node, trunk):
+        term, far = self.term, self._sim.machines[node.host]
+        ours, theirs = LineEnd(self._sim, self, far), LineEnd(self._sim, far, self)
+        ours.other, theirs.other = theirs, ours
+        ours.connect(term, trunk.receive, lambda _: trunk.lose())
+
+        def answer():
+            if far.is_dead or not far.term or far.term.node_id != node.id or far.term.has_ended:
+                theirs.close()
+            else:
+                visitors = far.term.mesh.accept(theirs, self._sim.time.now_ms)
+                theirs.connect(far.term, visitors.receive, visitors.lose)
+
+        ours.pipe.carry(answer if far.is_dead else partial(far.run, answer))
+        self._lines.append(ours)
+        far._lines.append(theirs)
+        return ours
+
+
+class LineEnd:
+    def __init__(self, sim, machine, far):
+        self._sim, self._machine = sim, machine
+        self.pipe = Pipe(sim.time, sim.quick_ms, partial(sim.is_cut, machine.name, far.name))
+        self._is_closed = False
+
+    def connect(self, term, receive, lose):
+        self._term, self._receive, self._lose = term, receive, lose
+
+    def send(self, data):
+        if not self._is_closed:
+            self.pipe.carry(partial(self.other._machine.run, partial(self.other._arrive, data)))
+
+    def close(self):
+        self.send(None)
+        self._is_closed = True
+
+    reset = close
+
+    def _arrive(self, data):
+        if not self._is_closed:
+            now_ms = self._sim.time.now_ms
+            self._receive(data, now_ms) if data else self._lose(now_ms)
+            self._term.driver.end_turn_soon()
+
+
+class NodeLink(Link):
+    """A client's link to one machine. Output waits for the end of the turn, as a socket's does."""
+
+    def __init__(self, sim, player, machine):
+        self._machine, self._term, self.unwritten = machine, machine.term, []
+        machine.links.append(self)
+        self.opened_at_ms = sim.time.now_ms
+        super().__init__(sim, player, machine.term.router)
+        self._term.driver.end_turn_soon()
+
+    def send(self, message):
+        if not self._closed:
+            self.unwritten.append(MSGPACK.encode(message.events))
+
+    def close(self, code, reason):
+        if not self._closed:
+            self._closed = True
+            self.unwritten.append(partial(super().close, code, reason))
+
+    def owner(self):
+        """The id of the node that has its room."""
+        if self.connection.live:
+            return self._term.node_id
+        trunks = self._term.mesh._trunks.items()
+        return next((n.id for n, t in trunks if self.connection in t.connections.values()), None)
+
+    def write_out(self):
+        unwritten, self.unwritten = self.unwritten, []
+        if messages := [data for data in unwritten if not callable(data)]:
+            self._sim.checks.written(self, messages)
+        for data in unwritten:
+            if callable(data):
+                data()
+            else:
+                self._carry("down", self._player.on_message, self, {"data": data})
+
+    def _on_server(self, action):
+        def act():
+            if not self._server_hung_up:
+                action()
+                self._term.driver.end_turn_soon()
+            if self._server_hung_up and self in self._machine.links:
+                self._machine.links.remove(self)
+
+        self._machine.run(act)

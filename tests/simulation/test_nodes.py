@@ -1,0 +1,60 @@
+import pytest
+
+from tests.simulation.database import Database
+from tests.simulation.nodes import FAULTS, NAMES, Cluster, run_seeds
+
+
+@pytest.mark.parametrize("first", [0, 25])
+def test_games_survive_faults_among_nodes(first):
+    assert run_seeds(range(first, first + 25)).keys() == set(FAULTS)
+
+
+class LosingLocks(Cluster):
+    faults_to_choose = ("lock_lost",) * 3
+
+
+def test_a_missing_fence_is_caught_with_its_seed(monkeypatch):
+    save = Database.save
+
+    def unfenced(database, code, snapshot, facts, node_id, epochs):
+        if code in epochs and code in database.rows:
+            epochs = {code: database.rows[code].epoch}
+        return save(database, code, snapshot, facts, node_id, epochs)
+
+    monkeypatch.setattr(Database, "save", unfenced)
+    with pytest.raises(AssertionError, match=r"seed \d+: .*(undone|two nodes told)"):
+        run_seeds(range(200), LosingLocks)
+
+
+def settled_cluster():
+    cluster = Cluster(0, None)
+    cluster.healed = True
+    cluster._run_until(5000)
+    return cluster
+
+
+def serving(cluster):
+    return "".join(n for n, m in cluster.machines.items() if not m.term.router.turning_away)
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "left"), [("a", NAMES, "bc"), ("a", "b", "ac"), ("c", ["database"], "ab")]
+)
+def test_one_node_steps_aside_for_as_long_as_a_cut_lasts(name, others, left):
+    cluster = settled_cluster()
+    cluster._cut(name, others, 60_000)
+    for second in range(10, 65):
+        cluster._run_until(second * 1000)
+        assert serving(cluster) == left
+    assert all(player.session.status == "connected" for player in cluster.players)
+    cluster._run_until(75_000)
+    assert serving(cluster) == NAMES
+
+
+def test_nobody_steps_aside_for_a_node_that_is_frozen():
+    cluster = settled_cluster()
+    terms = [cluster.machines[name].term for name in "bc"]
+    cluster.machines["a"].freeze(20_000)
+    cluster._run_until(30_000)
+    assert not any(term.has_ended for term in terms)
+    assert serving(cluster) == NAMES
