@@ -23,8 +23,10 @@ export function reduce(view, event) {
       return { ...view, members: [...view.members, member] };
     case "member_changed":
       return { ...view, members: view.members.map((m) => (m.id === member.id ? member : m)) };
-    case "member_left":
-      return { ...view, members: view.members.filter((m) => m.id !== player) };
+    case "member_left": {
+      const chat = view.chat.filter((line) => event.reason !== "kicked" || line.player !== player);
+      return { ...view, members: view.members.filter((m) => m.id !== player), chat };
+    }
     case "said":
       return { ...view, chat: [...view.chat, { player, name, text }].slice(-CHAT_LINES_KEPT) };
     case "started":

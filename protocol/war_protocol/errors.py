@@ -31,6 +31,7 @@ class ErrorCode(StrEnum):
     TOO_MANY_GUESSES = "too_many_guesses"
     SERVER_FULL = "server_full"
     CANNOT_SAVE = "cannot_save"
+    SWITCHED_OFF = "switched_off"
 
 
 class Refused(Exception):
@@ -50,6 +51,8 @@ class CloseCode(IntEnum):
     KICKED = 4001
     ROOM_BROKEN = 4002
     NEVER_JOINED = 4003
+    ROOM_CLOSED = 4004
+    BANNED = 4005
 
 
 def should_retry(close_code: int) -> bool:

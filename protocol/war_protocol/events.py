@@ -38,6 +38,7 @@ class Joined(Event, frozen=True, tag="joined"):
     invite: str | None = None
     features: list[str] = []
     online: Online | None = None
+    switched_off: list[str] = []
 
 
 class InviteChanged(Event, frozen=True, tag="invite_changed"):

@@ -1,4 +1,4 @@
-"""How a client learns what a server has beyond the first release of version 1."""
+"""How a client learns what a server has beyond the first release, and what it has off."""
 
 from war_protocol.commands import COMMANDS
 from war_protocol.rules import OPTIONS
@@ -13,3 +13,7 @@ BASELINE = frozenset({
 })  # fmt: skip
 
 FEATURES = [name for name in (*COMMANDS, *OPTIONS) if name not in BASELINE]
+
+# What an operator can switch off, as `joined.switched_off` names it.
+PUBLIC_CHAT = "public_chat"
+PUBLIC_ROOMS = "public_rooms"

@@ -22,8 +22,9 @@ def reduce(view: View, event: events.Event) -> View:
             return replace(view, members=[*view.members, member])
         case events.MemberChanged(member):
             return replace(view, members=[member if m.id == member.id else m for m in view.members])
-        case events.MemberLeft(player):
-            return replace(view, members=[m for m in view.members if m.id != player])
+        case events.MemberLeft(player, _, reason):
+            chat = [line for line in view.chat if reason != "kicked" or line.player != player]
+            return replace(view, members=[m for m in view.members if m.id != player], chat=chat)
         case events.Said():
             return replace(view, chat=[*view.chat, ChatLine(**asdict(event))][-CHAT_LINES_KEPT:])
         case events.Started():

@@ -13,6 +13,8 @@ __all__ = [
 ]  # fmt: skip
 
 CHAT_LINES_KEPT = 20
+# Who says an operator's line. A player can take the name, but never has the id.
+OPERATOR, OPERATOR_NAME = "operator", "Server operator"
 
 Seat: TypeAlias = Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=1000)]

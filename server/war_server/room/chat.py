@@ -3,7 +3,7 @@
 from war_protocol.errors import ErrorCode, Refused
 from war_protocol.events import Said
 from war_protocol.text import clean_chat
-from war_protocol.view import CHAT_LINES_KEPT, ChatLine
+from war_protocol.view import CHAT_LINES_KEPT, OPERATOR, OPERATOR_NAME, ChatLine
 from war_server.bucket import Bucket
 from war_server.room.state import MemberState
 
@@ -27,9 +27,18 @@ class ChatLog:
             self._caps[member.id] = self._left_behind.pop() if self._left_behind else fresh
         if not self._caps[member.id].take(now_ms):
             raise Refused(ErrorCode.TOO_FAST, "Wait a moment before you say more.")
-        self.lines = [*self.lines, ChatLine(member.id, member.name, text)][-CHAT_LINES_KEPT:]
-        return Said(member.id, member.name, text)
+        return self._add(member.id, member.name, text)
+
+    def announce(self, text: str) -> Said:
+        return self._add(OPERATOR, OPERATOR_NAME, clean_chat(text))
+
+    def erase(self, member: MemberState) -> None:
+        self.lines = [line for line in self.lines if line.player != member.id]
 
     def forget(self, member: MemberState) -> None:
         if cap := self._caps.pop(member.id, None):
             self._left_behind.append(cap)
+
+    def _add(self, player: str, name: str, text: str) -> Said:
+        self.lines = [*self.lines, ChatLine(player, name, text)][-CHAT_LINES_KEPT:]
+        return Said(player, name, text)

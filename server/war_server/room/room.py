@@ -125,6 +125,14 @@ class Room:
         is_answer = isinstance(command, commands.AnswerRequest)
         return Outcome(events, must_save=True) if is_answer else outcome_of(events)
 
+    def announce(self, text: str) -> Outcome:
+        """A line of chat from the server's operator."""
+        return outcome_of([self._chat.announce(text)])
+
+    def remove(self, player: str, now_ms: int) -> Outcome:
+        """A kick by the operator, who can remove the host too."""
+        return outcome_of(self._remove(self._roster.get(player), "kicked") + self._review(now_ms))
+
     def advance(self, entropy: Entropy, now_ms: int, hurry_allowance: int) -> Outcome:
         events = self._table.advance(now_ms, hurry_allowance) if self._table else []
         if self._deal_at_ms is not None and self._deal_at_ms <= now_ms:
@@ -307,6 +315,8 @@ class Room:
             bot = self._roster.add_stand_in(member)
             events = [self._joined(bot), self._table.hand_over(member.id, bot)]
         self._chat.forget(member)
+        if reason == "kicked":
+            self._chat.erase(member)
         return [*events, self._roster.remove(member, reason)]
 
     def _deal(self, entropy: Entropy, now_ms: int) -> list[Event]:
