@@ -1,6 +1,7 @@
 """The asyncio client: a session, kept connected."""
 
 import asyncio
+import random
 import secrets
 import time
 from collections import deque
@@ -49,7 +50,7 @@ class Client:
     def __init__(self, server: str, link: ClientConnection, hello: commands.Command) -> None:
         self.server = server
         self.patience_s: float = PATIENCE_S  # How long it tries to reconnect.
-        self.session = Session(hello)
+        self.session = Session(hello, random.random)
         self.listeners: list[Listener] = []
         self._events: deque[events.Event] = deque(maxlen=EVENTS_KEPT)
         self._playing = self._game_ended = False
@@ -241,7 +242,10 @@ class Client:
                     async with asyncio.timeout(_RACING_TICK_S if session.is_racing else _TICK_S):
                         await self._has_output.wait()
                 session.tick(now_ms())
-            await link.close()
+            if session.status == "ended":
+                await link.close()
+            else:  # The link is silent, so no closing handshake would come.
+                link.transport.abort()
 
     def _notify(self, event: events.Event | None) -> None:
         playing = self.session.view is not None and self.session.view.phase == "playing"

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import ssl
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -83,7 +84,7 @@ async def redial(servers: Sequence[str]) -> tuple[str, ClientConnection]:
         while not answered.done():
             attempts = {task for task in attempts if not task.done()}
             attempts |= {asyncio.create_task(attempt(server)) for server in servers}
-            await asyncio.wait([answered], timeout=REDIAL_EVERY_S)
+            await asyncio.wait([answered], timeout=REDIAL_EVERY_S * random.uniform(0.5, 1))
         return answered.result()
     finally:
         for task in attempts:

@@ -4,12 +4,13 @@ The caller opens a link and calls `opened`, passes each message to `receive`, se
 in `outgoing`, calls `tick` a few times a second, and calls `closed` when the link ends.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from war_client import consistency, failure
+from war_client.backoff import Backoff
 from war_client.failure import Failure
 from war_client.turns import may_flip, may_tap
 from war_protocol import commands, events, handicap
@@ -23,9 +24,9 @@ from war_protocol.view import Online, View
 
 Status: TypeAlias = Literal["connecting", "connected", "reconnecting", "ended"]
 
-PING_EVERY_MS = 2000
-SILENCE_MS = 7000
-RETRY_DELAYS_MS = (50, 200, 500, 1000)
+QUIET_MS = 2000  # A client that has heard from the server within this long need not ask.
+PING_EVERY_MS = 15_000  # Even then, so that the round trip that others see stays fresh.
+SILENCE_MS, ANSWER_WITHIN_MS = 5000, 3000  # A link is given up once both have passed.
 # In a race even a second costs cards, so a silence is probed and shown at once.
 PROBE_AFTER_MS, STALLED_AFTER_MS = 300, 800
 ADVICE_AFTER_MS = 15_000
@@ -36,7 +37,9 @@ _FINAL_ERRORS = (ErrorCode.BAD_TOKEN, ErrorCode.NO_SUCH_ROOM)
 
 
 class Session:
-    def __init__(self, hello: commands.Command) -> None:
+    """`chance` gives numbers from 0 to 1, which spread the retries of many clients."""
+
+    def __init__(self, hello: commands.Command, chance: Callable[[], float] = lambda: 1) -> None:
         self.status: Status = "connecting"
         self.view: View | None = None
         self.joined: events.Joined | None = None
@@ -51,12 +54,13 @@ class Session:
         self._fill = 0  # Of the next card, by the taps that have been answered.
         self.pings: dict[str, int] = {}
         self._hello = hello
-        self._retries = 0
+        self._backoff = Backoff(chance)
         self._attempts_left = ATTEMPTS_TO_ENTER if _can_be_repeated(hello) else 1
         self._link_is_bad = False
         self._rtt_ms: int | None = None
-        self._heard_at_ms = self._pinged_at_ms = self._opened_at_ms = self._clock_at_ms = 0
-        self._deal_at_ms = 0
+        self._asked_at_ms: int | None = None  # The first ping since anything was heard.
+        self._heard_at_ms = self._ticked_at_ms = self._ping_due_ms = 0
+        self._clock_at_ms = self._deal_at_ms = 0
 
     @property
     def player(self) -> str | None:
@@ -87,15 +91,16 @@ class Session:
         return name in BASELINE or (self.joined is not None and name in self.joined.features)
 
     def opened(self, now_ms: int) -> None:
-        self._heard_at_ms = self._pinged_at_ms = self._opened_at_ms = now_ms
+        self._heard_at_ms = self._ticked_at_ms = self._asked_at_ms = now_ms
+        self._ping_due_ms = now_ms + QUIET_MS  # To report the round trip that the first measures.
         self._link_is_bad = False
         self._attempts_left -= 1
         hello = commands.Resume(self.joined.room, self.joined.token) if self.joined else self._hello
-        self.outgoing = [replace(hello, id=_HELLO)]
+        self.outgoing = [replace(hello, id=_HELLO), commands.Ping(self._rtt_ms, id=now_ms)]
 
     def receive(self, data: bytes, now_ms: int) -> Iterator[events.Event]:
         """Yield each event, with `view` as it stands just after that event."""
-        self._heard_at_ms = now_ms
+        self._heard_at_ms, self._asked_at_ms = now_ms, None
         try:
             for event in MSGPACK.decode_events(data):
                 if self.status != "ended" and not self._link_is_bad:
@@ -106,11 +111,16 @@ class Session:
             self._lose_link(failure.not_war(), "The server sent something that makes no sense.")
 
     def tick(self, now_ms: int) -> None:
-        if now_ms - self._heard_at_ms >= SILENCE_MS:
+        if now_ms - self._ticked_at_ms > SILENCE_MS:
+            self._asked_at_ms = None  # This process was stopped, and an answer may lie unread.
+        self._ticked_at_ms = now_ms
+        silent_ms = now_ms - self._heard_at_ms
+        if self._asked_at_ms is None:
+            quiet_ms = PROBE_AFTER_MS if self.is_racing else QUIET_MS
+            if silent_ms >= quiet_ms or now_ms >= self._ping_due_ms:
+                self._ping(now_ms)
+        elif silent_ms >= SILENCE_MS and now_ms - self._asked_at_ms >= ANSWER_WITHIN_MS:
             self._lose_link(failure.not_war(), "The server has gone silent.")
-        elif now_ms - self._pinged_at_ms >= PING_EVERY_MS or self._wants_probe(now_ms):
-            self._pinged_at_ms = now_ms
-            self.send(commands.Ping(self._rtt_ms, id=now_ms))
 
     @property
     def is_racing(self) -> bool:
@@ -138,12 +148,10 @@ class Session:
         reason = printable(reason)
         if not should_retry(code):
             self.end(failure.closed(code, reason))
-        self._lose_link(failure.closed(code, reason), reason or "The connection dropped.")
-        if now_ms - self._opened_at_ms > SILENCE_MS:
-            self._retries = 0
-        self._retries += 1
-        delay_ms = RETRY_DELAYS_MS[min(self._retries, len(RETRY_DELAYS_MS)) - 1]
-        return None if self.status == "ended" else delay_ms
+        # A close frame can be lost, and the last one's reason is then still the best guess.
+        trouble = reason or self.trouble or "The connection dropped."
+        self._lose_link(failure.closed(code, reason), trouble)
+        return None if self.status == "ended" else self._backoff.next_delay_ms(now_ms)
 
     def end(self, why: Failure | None) -> None:
         if self.status != "ended":
@@ -193,9 +201,9 @@ class Session:
         ran_ms = 0 if game.paused else max(0, now_ms - self._clock_at_ms - game.starts_in_ms)
         return max(0, game.time_left_ms - ran_ms)
 
-    def _wants_probe(self, now_ms: int) -> bool:
-        answered = self._pinged_at_ms <= self._heard_at_ms
-        return self.is_racing and answered and now_ms - self._heard_at_ms >= PROBE_AFTER_MS
+    def _ping(self, now_ms: int) -> None:
+        self._asked_at_ms, self._ping_due_ms = now_ms, now_ms + PING_EVERY_MS
+        self.send(commands.Ping(self._rtt_ms, id=now_ms))
 
     def _as_set_rules(self, change: commands.ChangeRules) -> commands.SetRules:
         """For an older server. Two changes within one round trip then lose the first."""
@@ -219,6 +227,7 @@ class Session:
             case events.Joined():
                 self.joined, self.status, self.trouble = event, "connected", ""
                 self.invite, self.online = event.invite, event.online
+                self._backoff.note_joined(now_ms)
             case events.InviteChanged():
                 self.invite = self.moved_to = event.invite
                 self.online = event.online

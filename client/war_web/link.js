@@ -2,10 +2,13 @@
 
 /** @import { Message } from "./types.js" */
 
-const PING_EVERY_MS = 2000;
-const SILENCE_MS = 5000;
-const SILENCE_AFTER_WAKING_MS = 1500;
+const TICK_MS = 250;
+const QUIET_MS = 2000; // A page that has heard from the server within this long need not ask.
+const PING_EVERY_MS = 15_000; // Even then, so that the round trip that others see stays fresh.
+const SILENCE_MS = 5000; // A link is given up once both this and the next have passed.
+const ANSWER_WITHIN_MS = 3000;
 const RETRY_DELAYS_MS = [50, 200, 500, 1000];
+const BRIEF_STAY_MS = 1000;
 const DIAL_TIMEOUTS_MS = [1500, 1500, 6000]; // In turn: quick to recover, yet open to slow links.
 const POLL_AFTER_FAILURES = 2;
 const FIRST_FINAL_CLOSE_CODE = 4000;
@@ -24,21 +27,19 @@ export class Link {
   serverAnswers = false;
   #heardAt = performance.now();
   #owner;
+  #askedAt = 0; // The first ping since anything was heard.
+  #pingDueAt = 0;
+  #tickedAt = 0;
+  #joinedAt = 0;
+  #lastStayWasBrief = false;
   #failures = 0;
-  #deadline = 0;
-  #redial = 0;
-  #life = new AbortController();
+  #timer = 0; // It ends a dial that hangs, or begins the next.
+  #ticker = setInterval(() => this.#tick(), TICK_MS);
+  #isClosed = false;
 
   /** @param {Owner} owner */
   constructor(owner) {
     this.#owner = owner;
-    const pinger = setInterval(() => this.#ping(SILENCE_MS), PING_EVERY_MS);
-    const { signal } = this.#life;
-    signal.addEventListener("abort", () => clearInterval(pinger));
-    // A phone that slept, or changed network, holds a socket that only looks alive.
-    const wake = () => document.hidden || this.#ping(SILENCE_AFTER_WAKING_MS);
-    document.addEventListener("visibilitychange", wake, { signal });
-    addEventListener("online", wake, { signal });
     this.#dial();
   }
 
@@ -55,11 +56,12 @@ export class Link {
 
   /** Ask for a sign of life, unless one is awaited already. */
   probe() {
-    if (!this.#deadline) this.#ping(SILENCE_MS);
+    if (!this.#askedAt) this.#ping(PING_EVERY_MS);
   }
 
   close() {
-    this.#life.abort();
+    this.#isClosed = true;
+    clearInterval(this.#ticker);
     this.#hangUp();
   }
 
@@ -67,21 +69,35 @@ export class Link {
   drop(code, reason) {
     const final = code >= FIRST_FINAL_CLOSE_CODE;
     this.#hangUp();
-    if (final) this.close();
-    const delayMs = RETRY_DELAYS_MS[Math.min(this.#failures++, RETRY_DELAYS_MS.length - 1)];
-    if (!this.#life.signal.aborted) this.#redial = setTimeout(() => this.#dialOnceUp(), delayMs);
+    if (final || this.#isClosed) this.close();
+    else this.#timer = setTimeout(() => this.#dialOnceUp(reason), this.#nextDelayMs());
     this.#owner.lost(code, reason, final);
   }
 
-  /** Firefox delays a dial by more for each that has failed, so a long outage is sat out over HTTP. */
-  async #dialOnceUp() {
-    if (this.#failures >= POLL_AFTER_FAILURES) {
+  /** The twin of `backoff.py`. */
+  #nextDelayMs() {
+    if (this.#joinedAt) {
+      const isBrief = performance.now() - this.#joinedAt < BRIEF_STAY_MS;
+      // A server that lets us in and closes, again and again, must not make a hot loop.
+      if (!(isBrief && this.#lastStayWasBrief)) this.#failures = 0;
+      [this.#joinedAt, this.#lastStayWasBrief] = [0, isBrief];
+    }
+    const longestMs = RETRY_DELAYS_MS[Math.min(this.#failures++, RETRY_DELAYS_MS.length - 1)];
+    return (longestMs * (1 + Math.random())) / 2;
+  }
+
+  /**
+   * Firefox delays a dial by more for each that has failed, so a long outage is sat out over HTTP.
+   * @param {string} reason If the server gave one, it is up.
+   */
+  async #dialOnceUp(reason) {
+    if (!reason && this.#failures >= POLL_AFTER_FAILURES) {
       const request = new AbortController();
       const timer = setTimeout(() => request.abort(), this.#patienceMs());
       const answer = await fetch("healthz", { signal: request.signal }).catch(() => null);
       clearTimeout(timer);
       this.serverAnswers = answer !== null && answer.status < 500;
-      if (this.#life.signal.aborted) return;
+      if (this.#isClosed) return;
       if (!this.serverAnswers) return this.drop(1006, "");
     }
     this.#dial();
@@ -97,48 +113,52 @@ export class Link {
       "war.v1.json",
     );
     this.#socket = socket;
-    this.#expect(this.#patienceMs());
+    this.#timer = setTimeout(() => this.drop(1006, ""), this.#patienceMs());
     socket.onopen = () => {
-      this.#relax();
+      clearTimeout(this.#timer);
+      this.#heardAt = this.#tickedAt = performance.now();
       this.serverAnswers = false;
       this.#owner.opened();
-      this.#ping(SILENCE_MS);
+      this.#ping(QUIET_MS); // The next reports the round trip that this one measures.
     };
     socket.onmessage = ({ data }) => {
-      this.#heardAt = performance.now();
-      this.#relax();
+      const now = performance.now();
+      [this.#heardAt, this.#askedAt] = [now, 0];
       /** @type {Message[]} */
       const events = JSON.parse(data);
-      const pong = events.find((event) => event.type === "pong" && typeof event.id === "number");
-      if (pong) {
-        this.#failures = 0;
-        this.#rttMs = Math.min(60_000, Math.round(performance.now()) - pong.id);
+      for (const { type, id } of events) {
+        if (type === "joined") this.#joinedAt = now;
+        if (type === "pong" && typeof id === "number") {
+          this.#rttMs = Math.min(60_000, Math.round(now) - id);
+        }
       }
       this.#owner.received(events);
     };
     socket.onclose = ({ code, reason }) => this.drop(code, reason);
   }
 
-  /** @param {number} withinMs */
-  #ping(withinMs) {
-    const ping = { type: "ping", id: Math.round(performance.now()), rtt_ms: this.#rttMs };
-    if (this.send(ping) && (!this.#deadline || withinMs < SILENCE_MS)) this.#expect(withinMs);
+  #tick() {
+    if (!this.#socket || this.#socket.readyState === WebSocket.CONNECTING) return;
+    const now = performance.now();
+    // After a sleep, an answer may lie unread.
+    if (now - this.#tickedAt > SILENCE_MS) this.#askedAt = 0;
+    this.#tickedAt = now;
+    if (!this.#askedAt) {
+      if (this.silentMs >= QUIET_MS || now >= this.#pingDueAt) this.#ping(PING_EVERY_MS);
+    } else if (this.silentMs >= SILENCE_MS && now - this.#askedAt >= ANSWER_WITHIN_MS) {
+      this.drop(1006, "");
+    }
   }
 
-  /** @param {number} withinMs */
-  #expect(withinMs) {
-    this.#relax();
-    this.#deadline = setTimeout(() => this.drop(1006, ""), withinMs);
-  }
-
-  #relax() {
-    clearTimeout(this.#deadline);
-    this.#deadline = 0;
+  /** @param {number} nextInMs */
+  #ping(nextInMs) {
+    const now = performance.now();
+    [this.#askedAt, this.#pingDueAt] = [now, now + nextInMs];
+    this.send({ type: "ping", id: Math.round(now), rtt_ms: this.#rttMs });
   }
 
   #hangUp() {
-    this.#relax();
-    clearTimeout(this.#redial);
+    clearTimeout(this.#timer);
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();

@@ -64,7 +64,8 @@ function enter(hello, ...then) {
     },
   });
   session = own;
-  if (!asking || screen !== asking.screen) present(connecting(() => own.advice, showFrontPage));
+  const whyNotYet = () => own.trouble || own.advice;
+  if (!asking || screen !== asking.screen) present(connecting(whyNotYet, showFrontPage));
 }
 
 /** @type {(hello: Message, news: string) => void} The host's answer comes as a place, or a no. */

@@ -44,6 +44,7 @@ export class Session {
   #fill = 0; // Of the next card, by the taps that have been answered.
   #clockAt = 0;
   #dials = 0;
+  #unexplained = 0; // Dials that have failed since the server last gave a reason.
   #dealAt = 0;
   #commands = 0;
   /** @type {Map<string, (refusal: string) => void>} By the ids that answer them. */
@@ -101,7 +102,7 @@ export class Session {
 
   /** What to try, once it is clear that the server cannot be reached. */
   get advice() {
-    return this.#dials >= DIALS_BEFORE_ADVICE ? words.failure(this.#whyUnreachable, "") : "";
+    return this.#unexplained >= DIALS_BEFORE_ADVICE ? words.failure(this.#whyUnreachable, "") : "";
   }
 
   /** The new invite, once this page's own address has stopped working. */
@@ -228,7 +229,7 @@ export class Session {
     this.trouble = "";
     const name = this.me?.name ?? "";
     this.#hello = { type: "resume", room, token, name };
-    this.#dials = 0;
+    this.#unexplained = 0;
     // A screen is nobody's seat. Its attempt stays open, so a reload gets its place by the key.
     if (!this.me?.screen) keepSeat({ room, name, token });
     for (const resolve of this.#awaitingReturn.splice(0)) resolve();
@@ -252,13 +253,16 @@ export class Session {
     this.connected = false;
     this.#tapsInFlight = 0;
     this.#dials++;
+    this.#unexplained = reason ? 0 : this.#unexplained + 1;
     // A failed redial has no reason of its own, and an old one gives way to advice.
-    this.trouble = reason || (this.#dials < DIALS_A_REASON_LASTS ? this.trouble : "");
+    this.trouble = reason || (this.#unexplained < DIALS_A_REASON_LASTS ? this.trouble : "");
     for (const resolve of this.#unanswered.values()) resolve("disconnected");
     this.#unanswered.clear();
     if (final) this.#end(CLOSE_NAMES[code] ?? "closed", reason);
     else if (this.view) this.#listener.changed();
-    else if (this.advice && !this.#hello.token) this.#end(this.#whyUnreachable, "");
+    else if (this.#dials >= DIALS_BEFORE_ADVICE && !this.#hello.token) {
+      this.#end(this.trouble ? "closed" : this.#whyUnreachable, this.trouble);
+    }
   }
 
   /** @type {(code: string, message: string) => void} */

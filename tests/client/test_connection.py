@@ -12,7 +12,6 @@ import war_client
 from tests.support.live import flip_to_the_end, until
 from tests.support.processes import running
 from war_client import Failure
-from war_client.connection import now_ms
 from war_client.dial import redial
 from war_protocol import commands
 from war_protocol.rules import Rules
@@ -91,16 +90,18 @@ async def test_clients_come_back_after_a_restart_and_finish(server):
 
 
 async def test_a_silent_link_is_replaced(server):
-    ann, bo = await server.table(2)
+    ann, _ = await server.table(2)
     old = server.router.rooms.get(ann.view.room).connections[ann.player]
     old.link._transport.pause_reading()
-    for _ in range(2):
-        server.skip(4000)
-        await until(lambda: now_ms() - bo.session._heard_at_ms < 1000)
+    for wait_ms in (2000, 3000):
+        server.skip(wait_ms)
+        ann.send(commands.Lock(False))  # To have it look at the time now.
+        await until(lambda: ann.session._asked_at_ms)
     await until(
         lambda: (
             server.router.rooms.get(ann.view.room).connections.get(ann.player) not in (old, None)
-        )
+        ),
+        timeout_s=3,
     )
     assert await ann.wait_for_turn()
 

@@ -27,12 +27,14 @@ def test_a_silent_link_is_noticed_and_keys_pressed_meanwhile_are_not_replayed(wo
     ann, _ = world.game()
     session = seated(ann)
     assert session.flip(0)
-    session.tick(9000)
+    session.tick(2000)
+    session.tick(5000)
     assert (session.status, session.wants_link) == ("reconnecting", False)
     assert not session.flip(9000)
     assert session.closed(1006, "", 9000) < 2000
     session.opened(9000)
-    assert session.outgoing == [commands.Resume(ann.view.room, ann.token, id="hello")]
+    resume = commands.Resume(ann.view.room, ann.token, id="hello")
+    assert session.outgoing == [resume, commands.Ping(id=9000)]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class PlainGame:
     ) -> None:
         self._participant, self._client = participant, participant.client
         self._say, self._keyboard, self._flip_at_once = say, keyboard, flip_at_once
-        self._view, self._status = participant.client.view, participant.client.status
+        self._view, self._trouble = participant.client.view, ""
         self._line = ""
         self._awaiting_yes: list[commands.Command] = []
         self._last_tip = ""
@@ -130,9 +130,9 @@ class PlainGame:
     def _on_event(self, event: events.Event | None) -> None:
         client = self._client
         before, self._view = self._view, client.view
-        if client.status == "reconnecting" != self._status:
+        if client.status == "reconnecting" and client.session.trouble != self._trouble:
             self._say_all([f"{client.session.trouble} Reconnecting."])
-        self._status = client.status
+        self._trouble = client.session.trouble
         match event:
             case events.Joined():
                 self._say_all(["Connected again.", *self._catch_up()])
@@ -141,8 +141,8 @@ class PlainGame:
             ):
                 # A script that was refused its bots would wait for them for ever.
                 client.session.end(refused(ErrorCode.SERVER_FULL, message))
-            case events.Error(ErrorCode.CANNOT_SAVE):
-                pass  # The close that follows says the same.
+            case events.Error(code) if code == ErrorCode.CANNOT_SAVE or self._trouble:
+                pass  # The line about reconnecting says the same.
             case events.Error(code, message):
                 if not (self._is_racing and code in (ErrorCode.TOO_FAST, ErrorCode.CANNOT_FLIP)):
                     self._say_all([message])

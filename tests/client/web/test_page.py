@@ -120,12 +120,16 @@ async def test_the_page_survives_a_server_restart(server, join_page):
 async def test_a_phone_that_wakes_with_a_dead_socket_gets_its_seat_back(server, join_page):
     ann = await server.create()
     page = await join_page(ann.invite)
+    await page.clock.install()
+    await page.reload()
     await server.deal(ann)
+    await page.wait_for_selector(".hand.ready")
     peers = server.router.rooms.get(ann.view.room).connections
     old = peers["p2"]
     old.link._transport.pause_reading()
-    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    await until(lambda: peers.get("p2") not in (old, None))
+    await page.clock.fast_forward(60_000)
+    await page.clock.run_for(3250)
+    await until(lambda: peers.get("p2") not in (old, None), timeout_s=3)
     await page.locator(".hand.ready").tap()
     await ann.wait_until(lambda: ann.view.game.waiting == [0])
 
