@@ -28,6 +28,11 @@ _CLOSES: dict[int, tuple[str, str]] = {
         "A fault on the server stopped this room; open a new one.",
     ),
 }
+# The operator's own sentence goes with these, if there is one.
+_BY_THE_OPERATOR: dict[int, tuple[str, str]] = {
+    CloseCode.ROOM_CLOSED: ("room_closed", "The server's operator closed this room."),
+    CloseCode.BANNED: ("banned", "The server's operator has banned you."),
+}
 
 
 class Failure(Exception):
@@ -47,6 +52,9 @@ def refused(code: str, message: str, reason: str | None = None) -> Failure:
 
 
 def closed(close_code: int, reason: str) -> Failure:
+    if close_code in _BY_THE_OPERATOR:
+        code, otherwise = _BY_THE_OPERATOR[close_code]
+        return Failure(code, reason or otherwise)
     return Failure(
         *_CLOSES.get(close_code, ("closed", reason or "The connection broke; try again."))
     )

@@ -16,7 +16,13 @@ from war_protocol.option import Option
 from war_protocol.rules import OPTIONS, PRESETS
 from war_protocol.view import Member, Online, SeatRequest
 
-_SEAT_IS_GONE = ("kicked", "room_broken", ErrorCode.BAD_TOKEN, ErrorCode.NO_SUCH_ROOM)
+_SEAT_IS_GONE = (
+    "kicked",
+    "room_broken",
+    "room_closed",
+    ErrorCode.BAD_TOKEN,
+    ErrorCode.NO_SUCH_ROOM,
+)
 
 
 class LocalServer(Protocol):

@@ -17,7 +17,7 @@ from war_protocol import commands
 from war_protocol.errors import ErrorCode
 from war_protocol.rules import Mode, Pace, Rules
 
-_GONE = (ErrorCode.BAD_TOKEN, ErrorCode.NO_SUCH_ROOM)
+_GONE = (ErrorCode.BAD_TOKEN, ErrorCode.NO_SUCH_ROOM, "room_closed")
 _ASK_EVERY_S = 1.5
 _TIMES_ASKED = 200
 
@@ -116,7 +116,8 @@ class RoomConnector:
                     if failure.code not in _GONE:
                         raise
                     self.saved_state.forget(seat)
-                    if failure.reason == "kicked":  # They should hear that before they go in again.
+                    # They should hear these before they go in again.
+                    if failure.reason == "kicked" or failure.code == "room_closed":
                         raise
         hello = commands.Join(parsed.room, name, watch, if_away="tell")
         try:
@@ -162,7 +163,7 @@ class RoomConnector:
             if failure.code not in _GONE:
                 raise
             self.saved_state.forget(seat)
-            if failure.reason:
+            if failure.reason or failure.code == "room_closed":
                 raise
             raise Failure(failure.code, "That game is no longer there; start a new one.") from None
 

@@ -10,6 +10,7 @@ import { setApart } from "./names.js";
 import { isOpen, recall, remember, seats, seatsIn } from "./saved_state.js";
 
 const RENEW_LIST_EVERY_MS = 20_000; // A server closes a connection that neither joins nor asks.
+const BANNED = 4005;
 const SEATS_OFFERED = 3;
 const ADVICE_EVERY_MS = 500;
 const WAY_OUT_AFTER_MS = 3000;
@@ -153,7 +154,7 @@ export function frontPage(problem, typed, enter) {
   const list = publicRooms(
     (room) => named("join", { room, if_away: "tell" }),
     (why) => {
-      // Through a tunnel, a code is the only way in.
+      // Through a tunnel, a code is the only way in. After a ban there is none.
       for (const part of [browse, hostButton, alone]) part.hidden = true;
       inviteOnly = true;
       alert.textContent ||= why;
@@ -216,17 +217,16 @@ function publicRooms(join, refused) {
   /** @type {import("./link.js").Owner} */
   const owner = {
     opened: () => turnTo(),
-    lost(_code, _reason, final) {
-      if (final)
-        link = new Link(owner); // The server gave up on a page that slept.
-      else show(element, "lost", () => [h("p", "small", "Cannot reach the list. Still trying…")]);
+    lost(code, reason, final) {
+      const trouble = `${reason || "Cannot reach the list."} Still trying…`;
+      if (code === BANNED) giveUp(reason);
+      // The server gave up on a page that slept.
+      else if (final) link = new Link(owner);
+      else show(element, trouble, () => [h("p", "small", trouble)]);
     },
     received(events) {
       const refusal = events.find((event) => event.code === "invite_only");
-      if (refusal) {
-        close();
-        refused(refusal.message);
-      }
+      if (refusal) giveUp(refusal.message);
       for (const update of events.filter((event) => event.type === "rooms")) {
         page = update.page;
         show(element, update, () => [
@@ -243,6 +243,11 @@ function publicRooms(join, refused) {
   const close = () => {
     clearInterval(renewer);
     link.close();
+  };
+  /** @param {string} why */
+  const giveUp = (why) => {
+    close();
+    refused(why);
   };
   return { element, close };
 }

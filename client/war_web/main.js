@@ -11,6 +11,7 @@ import * as words from "./words.js";
 
 const ASK_EVERY_MS = 1500;
 const ASK_FOR_MS = 5 * 60_000;
+const NO_WAY_BACK_IN = ["left", "left_offline", "room_closed", "banned"];
 
 /** @type {Screen | undefined} */ let screen;
 /** @type {Session | undefined} */ let session;
@@ -58,7 +59,7 @@ function enter(hello, ...then) {
       const [where, problem] = [own.view?.room ?? hello.room, words.failure(code, message)];
       if (hello.if_away === "ask" && ["seat_asked", "too_fast"].includes(code)) {
         askAgain(hello, message);
-      } else if (code === "left" || code === "left_offline") showFrontPage(problem);
+      } else if (NO_WAY_BACK_IN.includes(code)) showFrontPage(problem);
       else if (!where || code === "no_such_room") showFrontPage(problem, where);
       else present(invitation(where, code, problem, enter));
     },
@@ -91,6 +92,8 @@ async function followInvite(room) {
   const problem = await checkRoom(room);
   if (screen !== looking) return;
   if (problem === "no_such_room") showFrontPage(words.failure(problem, ""), room);
+  // The front page's own link is told why.
+  else if (problem === "banned") showFrontPage();
   else present(invitation(room, "", "", enter));
 }
 

@@ -9,8 +9,17 @@ import { mayFlip, mayTap } from "./turns.js";
 import * as words from "./words.js";
 
 const PASSING_ERRORS = ["server_full", "too_many_guesses", "too_fast", "cannot_save"];
-const CLOSE_NAMES = /** @type {Record<number, string>} */ ({ 4000: "replaced", 4001: "kicked" });
-const SEAT_IS_GONE = ["left", "kicked", "timed_out", "handed_over", "bad_token", "no_such_room"];
+/** @type {Record<number, string>} */
+const CLOSE_NAMES = { 4000: "replaced", 4001: "kicked", 4004: "room_closed", 4005: "banned" };
+const SEAT_IS_GONE = [
+  "left",
+  "kicked",
+  "timed_out",
+  "handed_over",
+  "bad_token",
+  "no_such_room",
+  "room_closed",
+];
 const DIALS_BEFORE_ADVICE = 3;
 const DIALS_A_REASON_LASTS = 15;
 const LEAVE_TIMEOUT_MS = 3000;
@@ -208,7 +217,8 @@ export class Session {
     if (event.type === "joined") this.#joined(event);
     else if (event.type === "error" && !this.connected) return this.#refused(event);
     else if (event.type === "member_left" && event.player === this.player) {
-      return this.#end(event.reason, "");
+      // Only the close that follows tells a kick from a ban.
+      return event.reason === "kicked" || this.#end(event.reason, "");
     } else if (event.type === "pong") this.pings = event.pings;
     if (["joined", "invite_changed"].includes(event.type)) {
       this.invite = event.invite ?? new URL(this.view.room, location.href).href;
@@ -286,7 +296,7 @@ export function checkRoom(room) {
     const link = new Link({
       opened: () => link.send({ type: "resume", room, token: "" }),
       received: ([event]) => event.type === "error" && answer(event.code),
-      lost: () => answer(""),
+      lost: (code) => answer(CLOSE_NAMES[code] ?? ""),
     });
     setTimeout(() => answer(""), CHECK_TIMEOUT_MS);
   });

@@ -296,7 +296,9 @@ class WarApp(App[None]):
         if participant:
             playing = participant.client.view.phase == "playing"
             kept = not leave and (playing or participant.keeps_the_room)
-            self.farewell = _way_back(participant) if kept else ""
+            failure = participant.client.session.failure
+            is_shut_out = failure and failure.code in ("kicked", "room_closed", "banned")
+            self.farewell = _way_back(participant) if kept and not is_shut_out else ""
             await participant.end(leave)
             if leave and not participant.client.session.has_left:
                 self.farewell = words.LEAVE_NOT_HEARD

@@ -61,6 +61,8 @@ class BrowseDialog(Dialog[str]):
                         self._show(await self._list.next_update(), self._list.server)
             except Failure as failure:
                 self.query_one(".problem", Static).update(Text(failure.message))
+                if failure.code == "banned":
+                    return
                 await asyncio.sleep(_RETRY_S)
 
     def _show(self, update: Rooms, server: str) -> None:
