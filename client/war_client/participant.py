@@ -5,12 +5,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from war_client import advice
+from msgspec.structs import replace
+
+from war_client import advice, words
 from war_client.connection import Client, now_ms
+from war_client.mutes import Mutes
 from war_client.saved_state import Hosting, SavedSeat, SavedState
 from war_client.turns import one_key_will_do, same_key_counts
 from war_protocol import actions, commands, events
 from war_protocol.errors import ErrorCode
+from war_protocol.features import PUBLIC_CHAT, PUBLIC_ROOMS
 from war_protocol.looks import SYMBOLS
 from war_protocol.option import Option
 from war_protocol.rules import OPTIONS, PRESETS
@@ -78,6 +82,8 @@ class Participant:
         self._will_watch = auto_play.watch and client.send(commands.Watch(True))
         self._me = client.view.member(client.player)
         self._seat: SavedSeat | None = None
+        saved = saved_state.seat(client.server, client.view.room, self.me.name)
+        self.mutes = Mutes(saved.muted if saved and saved.token == client.token else {})
         self._last_key = ""
         self._pressed_at_ms = 0
         self._party_was_offered = False
@@ -137,6 +143,28 @@ class Participant:
             return True
         return self.client.send(command)
 
+    def set_muted(self, player: str, name: str, on: bool) -> None:
+        self.mutes.set_muted(player, name, on)
+        if self._seat:
+            self._seat = replace(self._seat, muted=dict(self.mutes.names))
+            self._saved_state.keep(self._seat)
+
+    def calls_for_a_lock(self, command: commands.Command) -> bool:
+        """Whether it removes someone who could then join again."""
+        view = self.client.view
+        removed = view.member(command.player) if isinstance(command, commands.Kick) else None
+        return removed is not None and not removed.bot and not view.locked
+
+    @property
+    def switched_off(self) -> dict[type[commands.Command], str]:
+        """What the server's operator does not allow in this room just now, and a sentence on it."""
+        joined = self.client.session.joined
+        off = joined.switched_off if joined else []
+        if self.client.view.public:
+            return {commands.Chat: words.CHAT_IS_OFF} if PUBLIC_CHAT in off else {}
+        is_missed = PUBLIC_ROOMS in off and self.is_host
+        return {commands.Publish: words.PUBLIC_IS_OFF} if is_missed else {}
+
     @property
     def has_guests(self) -> bool:
         return any(not m.bot and m.id != self.client.player for m in self.client.view.members)
@@ -175,6 +203,8 @@ class Participant:
     def is_offered(self, kind: type[commands.Command]) -> bool:
         if kind is commands.GoOnline:
             return self.online is not None and not self.client.view.is_race_running
+        if kind in self.switched_off:
+            return False
         # The session makes up for a server that has no `change_rules`.
         tag = str(kind.__struct_config__.tag)
         is_known = kind is commands.ChangeRules or self.client.session.server_has(tag)
@@ -257,6 +287,7 @@ class Participant:
                 unfinished,
                 time.time(),
                 hosting,
+                dict(self.mutes.names),
             )
             self._saved_state.keep(self._seat)
             if before is None or before.server != client.server:

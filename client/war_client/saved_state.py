@@ -51,6 +51,7 @@ class SavedSeat(Stored, frozen=True):
     unfinished: bool  # Worth going back to: it has a game under way, or guests who expect it.
     saved_at: float
     hosting: Hosting | None = None
+    muted: dict[str, str] = {}  # Names, by player id.
 
 
 class Attempt(Stored, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from war_client.names import set_apart
 from war_protocol import events, handicap, rule_text
 from war_protocol.cards import JOKER, highest_first
-from war_protocol.view import Game, Listing, Member, Result, SeatRequest, View
+from war_protocol.view import OPERATOR, Game, Listing, Member, Result, SeatRequest, View
 
 ROOM_STOPS = (
     "This room runs on your computer, and stops for everyone when you quit."
@@ -15,6 +15,8 @@ LEAVE_NOT_HEARD = "The room could not be reached, so your place is kept. Join ag
 STALLED = "The connection has stalled."
 RECONNECT_ADVICE = "Is the game still running, and on your network? Else ask for a new invite."
 SHARED_SCREEN = "Open this on a TV or a laptop that everyone can see. It takes no seat."
+CHAT_IS_OFF = "This server has chat switched off in public rooms."
+PUBLIC_IS_OFF = "This server has public rooms switched off."
 GO_ONLINE = (
     "Open a link that works from anywhere? An outside service's relay then carries the game,"
     " and whoever has the link can join."
@@ -238,6 +240,30 @@ def listing(room: Listing) -> str:
     return f"{room.room}  {room.mode:<7}  {seats}  {state}  {room.host}"
 
 
+def announcement(text: str) -> str:
+    """Its opening is longer than any name, so no player's line can begin like it."""
+    return f"Announcement from the server's operator: {text}"
+
+
+def announcements(event: events.Event | None, before: View | None) -> list[str]:
+    """The operator's new line, or those that came while we were not connected."""
+    match event:
+        case events.Said(player, _, text) if player == OPERATOR:
+            return [announcement(text)]
+        case events.Joined(view=view):
+            missed = [line for line in view.chat if not before or line not in before.chat]
+            return [announcement(line.text) for line in missed if line.player == OPERATOR]
+    return []
+
+
+def said(player: str, name: str, text: str) -> str:
+    return announcement(text) if player == OPERATOR else f"{set_apart(name)} says: {text}"
+
+
+def could_come_back(name: str) -> str:
+    return f"{set_apart(name)} can join again unless the room is locked."
+
+
 def room_news(event: events.Event, before: View, me: str) -> list[str]:
     """What an event says about the room and its people, as opposed to the cards."""
     match event:
@@ -245,10 +271,14 @@ def room_news(event: events.Event, before: View, me: str) -> list[str]:
             return ["A shared screen is on."]
         case events.MemberChanged(member) if member.screen:
             return []
+        case events.MemberLeft(player, _, "kicked") if player == me:
+            return []  # The close that follows says by whom.
         case events.MemberLeft(player) if (old := before.member(player)) and old.screen:
             return []
         case events.MemberJoined(member):
             return [f"{set_apart(member.name)} {'is watching' if member.watching else 'joined'}."]
+        case events.MemberLeft(player, name, "kicked") if player == before.host:
+            return [f"{set_apart(name)} was removed by the server's operator."]
         case events.MemberLeft(_, name, reason) if reason != "game_over":
             return [f"{set_apart(name)} {_DEPARTURES.get(reason, 'left')}."]
         case events.MemberChanged(member) if old := before.member(member.id):
@@ -263,8 +293,8 @@ def room_news(event: events.Event, before: View, me: str) -> list[str]:
                 return [f"The table is flipping for {whom}."]
         case events.Replaced(seat, _, name) if before.game:
             return [f"{name} plays on for {before.game.names[seat]}."]
-        case events.Said(_, name, text):
-            return [f"{set_apart(name)} says: {text}"]
+        case events.Said(player, name, text):
+            return [said(player, name, text)]
         case events.RoomChanged():
             return _changes(event, before, me)
     return []

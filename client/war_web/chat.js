@@ -1,13 +1,16 @@
 // The chat sheet. The box belongs to the typist: a line leaves it at once, and comes back if refused.
 
 /** @import { Session } from "./session.js" */
-/** @import { Sheet } from "./types.js" */
+/** @import { ChatLine, Sheet } from "./types.js" */
 import { sheet } from "./dialogs.js";
-import { h, show } from "./dom.js";
+import { button, h, setText, show } from "./dom.js";
+import { recall, remember } from "./saved_state.js";
+import { ANNOUNCEMENT, OPERATOR } from "./words.js";
 
 const UNSENT_KEPT = 10;
+const MUTES_KEPT = 100;
 
-/** @type {(session: Session) => Sheet} */
+/** @type {(session: Session) => Sheet & { isMuted: (player: string) => boolean }} */
 export function chatSheet(session) {
   const lines = h("ul", { className: "scroll chat", translate: false });
   const input = h("input", { ariaLabel: "Message", autofocus: true, enterKeyHint: "send" });
@@ -42,16 +45,14 @@ export function chatSheet(session) {
     input.focus();
   };
   const form = h("form", { className: "row", onsubmit }, input, h("button", "primary", "Send"));
+  const [mutes, off] = [mutesPanel(session), h("p", "actions centred")];
   const update = () => {
-    const { chat } = session.view;
-    show(lines, [chat, unsent], () =>
-      [
-        ...chat.map(({ name, text }) =>
-          h("li", "", h("bdi", "name", name), " ", h("bdi", "", text)),
-        ),
-        ...unsent.map(unsentLine),
-      ].reverse(),
-    );
+    const chat = session.view.chat.filter(({ player }) => !mutes.isMuted(player));
+    mutes.update();
+    setText(off, session.whyOff("chat"));
+    form.hidden = !session.offers("chat");
+    off.hidden = !form.hidden;
+    show(lines, [chat, unsent], () => [...chat.map(chatLine), ...unsent.map(unsentLine)].reverse());
   };
   /** @type {(text: string, index: number) => HTMLElement} */
   const unsentLine = (text, index) => {
@@ -66,5 +67,50 @@ export function chatSheet(session) {
       h("button", { className: "unsent", onclick }, "Not sent: ", h("bdi", "", text)),
     );
   };
-  return { element: sheet("Chat", lines, form), update };
+  const element = sheet("Chat", lines, mutes.element, form, off);
+  return { element, update, isMuted: mutes.isMuted };
+}
+
+/** @param {ChatLine} line */
+function chatLine({ player, name, text }) {
+  const isOperator = player === OPERATOR;
+  const who = isOperator ? h("b", "", ANNOUNCEMENT) : h("bdi", "name", name);
+  return h("li", isOperator ? "operator" : "", who, " ", h("bdi", "", text));
+}
+
+/** @param {Session} session Whose lines this person hides. The server is never told. */
+function mutesPanel(session) {
+  const seat = `${session.view.room} ${session.player}`;
+  /** @returns {{ seat: string, player: string, name: string }[]} Of all this browser's seats. */
+  const saved = () => recall("muted") ?? [];
+  let muted = saved().filter((mute) => mute.seat === seat);
+  /** @param {string} player */
+  const isMuted = (player) => muted.some((mute) => mute.player === player);
+  /** @type {(player: string, name: string) => void} */
+  const toggle = (player, name) => {
+    const others = muted.filter((mute) => mute.player !== player);
+    muted = isMuted(player) ? others : [...others, { seat, player, name }].slice(-MUTES_KEPT);
+    const elsewhere = saved().filter((mute) => mute.seat !== seat);
+    remember("muted", [...elsewhere, ...muted].slice(-MUTES_KEPT));
+  };
+  const [summary, chips] = [h("summary"), h("div", "chips")];
+  const element = h("details", "panel", summary, chips);
+  const update = () => {
+    const { members, chat } = session.view;
+    const people = new Map(members.filter((m) => !m.bot && !m.screen).map((m) => [m.id, m.name]));
+    // Someone who has left may still have lines in the chat.
+    for (const { player, name } of [...chat, ...muted]) people.set(player, name);
+    people.delete(session.player);
+    people.delete(OPERATOR);
+    element.hidden = !people.size;
+    setText(summary, muted.length ? `Muted for you: ${muted.length}` : "Mute someone");
+    show(chips, [[...people], muted], () =>
+      [...people].map(([player, name]) =>
+        isMuted(player)
+          ? button(`Unmute ${name}`, () => toggle(player, name), "muted")
+          : button(`Mute ${name}`, () => toggle(player, name)),
+      ),
+    );
+  };
+  return { element, update, isMuted };
 }

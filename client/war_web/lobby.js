@@ -127,7 +127,10 @@ function memberRow(session, member) {
   ];
   /** @type {(label: string, spoken: string, command: string, yes?: string) => HTMLElement | false} */
   const power = (label, spoken, command, yes) => {
-    const act = () => session.send(command, { player: id });
+    const act = () => {
+      const isSent = session.send(command, { player: id });
+      if (isSent && command === "kick" && !bot && !session.view.locked) offerLock(session, name);
+    };
     const onclick = yes ? () => askFirst(`${spoken}?`, yes, act) : act;
     return (
       session.offers(command, member) &&
@@ -149,4 +152,11 @@ function memberRow(session, member) {
     power("Make host", `Make ${setApart(name)} the host`, "make_host", "Make host"),
     power("✕", `Remove ${setApart(name)}`, "kick", bot ? "" : "Remove"),
   );
+}
+
+/** @type {(session: Session, removed: string) => void} */
+function offerLock(session, removed) {
+  const question = `${setApart(removed)} can join again unless the room is locked.`;
+  const lock = () => session.send("lock", { on: true });
+  askFirst(question, "Lock the room", lock, ["Leave it open", () => {}]);
 }

@@ -30,7 +30,11 @@ export function menuSheet(session) {
     show(help, lines, () => [h("h2", "", "How to play"), ...lines.map((line) => h("p", "", line))]);
     const offered = offers(session, element).filter(([applies]) => applies);
     const labels = offered.map(([, label]) => label);
-    show(switches, labels, () => offered.map(([, label, act]) => button(label, act)));
+    const off = session.whyOff("publish");
+    show(switches, [labels, off], () => [
+      ...offered.map(([, label, act]) => button(label, act)),
+      off && h("p", "small", off),
+    ]);
   };
   return { element, update };
 }
@@ -58,7 +62,7 @@ function offers(session, menu) {
     askFirst(`Leave for good? ${cost}`, "Leave for good", () => session.leave());
   };
   return [
-    [true, isMuted() ? "Turn sound on" : "Mute", () => setMuted(!isMuted())],
+    [true, isMuted() ? "Turn sound on" : "Turn sound off", () => setMuted(!isMuted())],
     [
       view.rules.mode === "speed",
       `${areFiguresShown() ? "Hide" : "Show"} rates and pings`,

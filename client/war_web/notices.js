@@ -1,10 +1,11 @@
-// A bar for what needs an answer: a request for a seat, or the game's new address.
+// Bars for what must not be missed: a request for a seat, a new address, the operator's word.
 
 /** @import { Session } from "./session.js" */
-/** @import { Part } from "./types.js" */
+/** @import { Message, Part, View } from "./types.js" */
 import { button, h, show } from "./dom.js";
 import { guarded } from "./guard.js";
 import { setApart } from "./names.js";
+import { ANNOUNCEMENT, OPERATOR } from "./words.js";
 
 /** @type {(session: Session) => Part} */
 export function noticeBar(session) {
@@ -27,4 +28,25 @@ export function noticeBar(session) {
     });
   };
   return { element, update };
+}
+
+/** The operator's latest line. It stays until it is put away, so a phone in a pocket misses none. */
+export function operatorBar() {
+  const element = h("div", { className: "notice operator", role: "alert" });
+  const clear = () => element.replaceChildren();
+  /** @type {(event: Message, before: View | null) => boolean} Whether it brought a line. */
+  const note = (event, before) => {
+    const known = event.view ? (before?.chat ?? []) : [];
+    /** @type {Message[]} */
+    const lines = event.type === "said" ? [event] : (event.view?.chat ?? []);
+    const line = lines
+      .filter(({ player }) => player === OPERATOR)
+      .filter(({ text }) => !known.some((old) => old.player === OPERATOR && old.text === text))
+      .at(-1);
+    if (!line) return false;
+    const said = h("p", "", h("b", "", ANNOUNCEMENT), " ", h("bdi", "", line.text));
+    element.replaceChildren(said, guarded(button("OK", clear)));
+    return true;
+  };
+  return { element, note, clear };
 }

@@ -12,7 +12,7 @@ import { frames } from "./frames.js";
 import { invitePanel } from "./invite_panel.js";
 import { lobby } from "./lobby.js";
 import { menuSheet } from "./menu.js";
-import { noticeBar } from "./notices.js";
+import { noticeBar, operatorBar } from "./notices.js";
 import { RecentEvents } from "./recent_events.js";
 import { resultScreen } from "./result.js";
 import { speedTable } from "./speed.js";
@@ -51,8 +51,9 @@ export function roomScreen(session) {
   const sheets = [menu, chat, qr];
   const flying = flights(session, main);
   const header = h("header", "", code, status, pauseButton, chatButton, menuButton);
-  const notices = noticeBar(session);
-  const element = h("div", "room", header, news, notices.element, main, flying.element);
+  const [notices, operator] = [noticeBar(session), operatorBar()];
+  const bars = h("div", "", operator.element, notices.element);
+  const element = h("div", "room", header, news, bars, main, flying.element);
   element.append(...sheets.map((each) => each.element));
   const newsInSheets = sheets.map((each) => {
     const line = h("p", "news");
@@ -87,6 +88,9 @@ export function roomScreen(session) {
     notices.update();
     const open = sheets.find((each) => each.element.open);
     open?.update();
+    // A sheet would cover the operator's line, so the line goes along. The chat has it already.
+    if (open && open !== chat) place(operator.element, open.element.children[1]);
+    else place(operator.element, notices.element);
     if (open === chat) setClasses(chatButton, { unread: false });
     setText(status, statusOf(session, recent));
     pauseButton.hidden = !session.offers("pause");
@@ -113,6 +117,8 @@ export function roomScreen(session) {
     if (event.type === "started") [latestUntil, prefersLobby] = [0, false];
     if (event.type === "game_over") dealtBehindSheet = false;
     if (event.type === "started") dealtBehindSheet = true;
+    operator.note(event, before);
+    if (event.type === "said" && chat.isMuted(event.player)) return;
     if (event.type === "said") setClasses(chatButton, { unread: true });
     const moved = session.invite !== invite && `New invite: ${session.invite}`;
     invite = session.invite;
@@ -147,6 +153,11 @@ export function roomScreen(session) {
   };
   draw();
   return { element, event, changed, close };
+}
+
+/** @type {(element: Element, before: Element) => void} Only a change costs. */
+function place(element, before) {
+  if (element.parentElement !== before.parentElement) before.before(element);
 }
 
 /** @param {Session} session */

@@ -46,6 +46,7 @@ export class Session {
   connected = false;
   trouble = "";
   /** @type {Record<string, number>} */ pings = {};
+  /** @type {string[]} */ #switchedOff = [];
   #hello;
   #listener;
   #link;
@@ -97,7 +98,17 @@ export class Session {
 
   /** @type {(command: string, target?: Member) => boolean} */
   offers(command, target) {
-    return isOffered(command, this.view, this.player, target);
+    return !this.whyOff(command) && isOffered(command, this.view, this.player, target);
+  }
+
+  /** @param {string} command Empty unless the server's operator has switched it off. */
+  whyOff(command) {
+    const [isPublic, off] = [this.view.public, this.#switchedOff];
+    if (command === "chat" && isPublic && off.includes("public_chat")) {
+      return "This server has chat switched off in public rooms.";
+    }
+    const isOff = command === "publish" && !isPublic && off.includes("public_rooms");
+    return isOff && this.isHost ? "This server has public rooms switched off." : "";
   }
 
   get startsInMs() {
@@ -233,8 +244,9 @@ export class Session {
   }
 
   /** @param {Message} event */
-  #joined({ room, player, token }) {
+  #joined({ room, player, token, switched_off = [] }) {
     this.player = player;
+    this.#switchedOff = switched_off;
     this.connected = true;
     this.trouble = "";
     const name = this.me?.name ?? "";

@@ -13,6 +13,7 @@ import { lessonText } from "./lesson.js";
 import { waitingFor } from "./lobby.js";
 import { dressed, memberAt } from "./looks.js";
 import { shortNames } from "./names.js";
+import { operatorBar } from "./notices.js";
 import { RecentEvents } from "./recent_events.js";
 import { resultScreen } from "./result.js";
 import { statusOf, troubleOf } from "./room.js";
@@ -23,6 +24,7 @@ import * as words from "./words.js";
 
 const RESULT_MS = 25_000; // Then the lobby comes back, for whoever has yet to join.
 const NEWS_MS = 6000;
+const ANNOUNCEMENT_MS = 60_000; // Nobody is there to put it away.
 const STANDINGS_SHOWN = 6;
 const NAME_LENGTH = 10;
 
@@ -40,7 +42,9 @@ export function sharedScreen(session) {
   const [side, flying] = [standings(session), flights(session, main)];
   const header = h("header", "", status, news, sound);
   const aside = h("aside", "", side.element, corner);
-  const element = h("div", "room shared", header, main, aside, flying.element);
+  const operator = operatorBar();
+  const element = h("div", "room shared", header, operator.element, main, aside, flying.element);
+  let announcementTimer = 0;
   /** @type {Part} */ let screen;
   let [showing, latest, latestUntil] = ["", "", 0];
 
@@ -86,6 +90,10 @@ export function sharedScreen(session) {
       flying.note(event);
       comment(event, session);
       if (event.type === "started" || event.type === "joined") showing = "";
+      if (operator.note(event, before)) {
+        clearTimeout(announcementTimer);
+        announcementTimer = setTimeout(operator.clear, ANNOUNCEMENT_MS);
+      }
       const line = before && words.roomNews(event, before, session.player);
       if (line) [latest, latestUntil] = [line, performance.now() + NEWS_MS];
     },

@@ -6,6 +6,8 @@ import { ruleChanges } from "./rule_text.js";
 import { tables } from "./tables.js";
 
 const CHAT_IN_THE_NEWS = 48;
+export const OPERATOR = "operator";
+export const ANNOUNCEMENT = "Announcement from the server's operator:";
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @type {Record<string, string>} */
@@ -158,6 +160,9 @@ export function roomNews(event, before, me) {
       if (event.member.screen) return "A shared screen is on.";
       return `${setApart(event.member.name)} ${event.member.watching ? "is watching" : "joined"}.`;
     case "member_left":
+      if (event.reason === "kicked" && event.player === before.host) {
+        return `${setApart(event.name)} was removed by the server's operator.`;
+      }
       return (
         event.reason !== "game_over" &&
         !known(event.player)?.screen &&
@@ -180,6 +185,7 @@ export function roomNews(event, before, me) {
     case "replaced":
       return `${event.name} plays on for ${setApart(before.game?.names[event.seat] ?? "")}.`;
     case "said": {
+      if (event.player === OPERATOR) return false;
       const letters = [...event.text];
       const cut = letters.length > CHAT_IN_THE_NEWS ? "…" : "";
       return `${setApart(event.name)}: ${setApart(letters.slice(0, CHAT_IN_THE_NEWS).join(""))}${cut}`;

@@ -11,7 +11,7 @@ from war_client.connection import now_ms
 from war_client.failure import refused
 from war_client.layouts import as_latin
 from war_client.participant import Participant
-from war_client.plain import narrator, typed
+from war_client.plain import muting, narrator, typed
 from war_client.plain.keyboard import Keyboard, is_terminal
 from war_client.practice import Practice
 from war_protocol import commands, events, rule_text
@@ -41,6 +41,7 @@ class PlainGame:
         self._view, self._trouble = participant.client.view, ""
         self._line = ""
         self._awaiting_yes: list[commands.Command] = []
+        self._removing: str | None = None  # Once they are gone, the lock is offered.
         self._last_tip = ""
         self._request: SeatRequest | None = None
         self._chat = ChatOutbox(self._client, lambda text: self._say_all([f"Not sent: {text}"]))
@@ -55,6 +56,7 @@ class PlainGame:
         watcher = asyncio.create_task(self._watch_link())
         try:
             self._say_all(self._invitation() + self._catch_up())
+            self._say_all(words.announcements(self._client.session.joined, None))
             self._give_tip()
             self._tell_of_request()
             self._keyboard.listen(self._on_text)
@@ -136,6 +138,7 @@ class PlainGame:
         match event:
             case events.Joined():
                 self._say_all(["Connected again.", *self._catch_up()])
+                self._say_all(words.announcements(event, before))
             case events.Error(ErrorCode.SERVER_FULL, message) if (
                 self._input_is_closed and client.status == "connected"
             ):
@@ -146,15 +149,22 @@ class PlainGame:
             case events.Error(code, message):
                 if not (self._is_racing and code in (ErrorCode.TOO_FAST, ErrorCode.CANNOT_FLIP)):
                     self._say_all([message])
-            case events.Event():
+            case events.Event() if not self._participant.mutes.hides(event):
                 self._say_all(
                     narrator.narrate(event, before, client.view, client.player, client.seat)
                 )
+        self._offer_lock(event)
         self._give_tip()
         self._tell_of_request()
         self._chat.note(event)
         self._plan_reminder(event)
         self._react()
+
+    def _offer_lock(self, event: events.Event | None) -> None:
+        if isinstance(event, events.MemberLeft) and event.player == self._removing:
+            self._removing = None
+            if not self._view.locked:
+                self._say_all([f"{words.could_come_back(event.name)} Type lock to lock it."])
 
     def _tell_of_request(self) -> None:
         before, self._request = self._request, self._participant.seat_request
@@ -264,12 +274,15 @@ class PlainGame:
                         self._name_laggards()
                 elif not self._is_racing and not view.result:
                     self._say_all([self._next_step()])
+            case "mute" | "unmute" as how:
+                self._say_all([muting.carry_out(how == "mute", rest.strip(), self._participant)])
             case "help":
                 self._say_all(typed.help_text(self._participant))
             case "who":
                 self._say_all(
                     [narrator.members(view)]
                     + ([narrator.counts(view.game, client.seat)] if view.game else [])
+                    + muting.listed(self._participant)
                 )
             case "rules":
                 self._say_all(
@@ -298,12 +311,16 @@ class PlainGame:
             self._send(command)
 
     def _send(self, command: commands.Command) -> None:
+        if isinstance(command, commands.Kick) and self._participant.calls_for_a_lock(command):
+            self._removing = command.player
         if not self._participant.send(command):
             self._say_all(["Not connected just now. Try again in a moment."])
 
     def _talk(self, text: str) -> None:
         try:
-            if not self._chat.say(text):
+            if why_not := self._participant.switched_off.get(commands.Chat):
+                self._say_all([why_not])
+            elif not self._chat.say(text):
                 self._say_all([f"Not connected just now. Not sent: {text}"])
         except Refused as refusal:
             self._say_all([refusal.message])

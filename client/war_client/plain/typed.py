@@ -52,7 +52,7 @@ _SIMPLE: dict[str, commands.Command] = {
 }
 _VERBS = (
     *_SIMPLE, "say", "auto", "bot", "kick", "host", "preset", "set", "help", "who", "rules",
-    "invite", "quit", "exit", "leave", "yes", "handicap", "even", "look",
+    "invite", "quit", "exit", "leave", "yes", "handicap", "even", "look", "mute", "unmute",
 )  # fmt: skip
 _VALUES = {"on": True, "yes": True, "off": False, "no": False}
 _HANDICAP = (
@@ -69,8 +69,9 @@ def help_text(participant: Participant) -> list[str]:
     offered = [way for kind, way in _WAYS_TO_TYPE.items() if participant.is_offered(kind)]
     return [
         f"Just now you can type: {', '.join(offered)}.",
-        "At any time: who, rules, invite, quit to keep your seat, or leave to give it up."
-        " In a classic game, Enter flips.",
+        "At any time: who, rules, invite, mute or unmute and a name, quit to keep your seat,"
+        " or leave to give it up. In a classic game, Enter flips.",
+        *participant.switched_off.values(),
     ]
 
 
@@ -94,6 +95,8 @@ def command_for(verb: str, rest: str, participant: Participant) -> commands.Comm
             return commands.AnswerRequest(request.player, request.number, verb.startswith("y"))
         case "online" | "offline", _ if participant.online is None:
             raise NotUnderstood("That is for the host of a room that `war host` runs.")
+        case "public", "" if why_not := participant.switched_off.get(commands.Publish):
+            raise NotUnderstood(why_not)
         case "rematch", "" if participant.is_offered(commands.WantRematch):
             return commands.WantRematch(True)
         case "look", choice if participant.is_offered(commands.SetLook):

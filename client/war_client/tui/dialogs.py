@@ -12,10 +12,12 @@ from textual.widgets import Input, OptionList, Static
 
 from war_client.failure import Failure
 from war_client.tui.choice_list import ChoiceList
+from war_client.tui.draw.canvas import wrap
 
 T = TypeVar("T")
 _MAX_ANSWER = 2000
-_FRAME_ROWS = 7
+_WIDTH = 66  # As in app.tcss.
+_FRAME_ROWS, _FRAME_COLUMNS = 7, 4
 
 
 class Dialog(ModalScreen[T | None], Generic[T]):
@@ -40,15 +42,24 @@ class Dialog(ModalScreen[T | None], Generic[T]):
         yield from ()
 
     def on_resize(self) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
         """A long list scrolls, so that the title and the keys stay in view."""
+        width = max(1, min(self.size.width, _WIDTH) - _FRAME_COLUMNS)
+        text_rows = len(wrap(self._text, width)) + 1 if self._text else 0
+        news_rows = len(wrap(self._news, width)) if self._news else 0
         for scroller in self.query("OptionList, VerticalScroll"):
-            scroller.styles.max_height = max(1, self.size.height - _FRAME_ROWS)
+            rows = self.size.height - _FRAME_ROWS - text_rows - news_rows
+            scroller.styles.max_height = max(1, rows)
 
     def tell(self, news: str) -> None:
         """For what happens behind the dialog, which is not closed for it."""
         self._news = news
         for hint in self.query(".hint").results(Static):
             hint.update(Text(f"{news}\n{self._hint}"))
+        if self.is_mounted:
+            self._fit()
 
     def action_cancel(self) -> None:
         self.answer(None)

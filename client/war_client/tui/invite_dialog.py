@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from war_client.participant import Participant
 from war_client.tui.board import Board
 from war_client.tui.dialogs import Dialog
-from war_client.tui.draw.canvas import Canvas
+from war_client.tui.draw.canvas import Canvas, wrap
 from war_client.tui.draw.lobby import largest_code
 from war_client.tui.look import Look
 
@@ -38,4 +38,8 @@ class InviteDialog(Dialog[None]):
         for y, modules in enumerate(code, 1):
             area.centre(y, modules, "qr")
         area.centre(len(code) + 1, "For a TV that everyone watches, add ?screen to it.")
-        area.centre(len(code) + 3, f"{self._news} Esc back".strip(), "dim")
+        area.centre(len(code) + 3, "Esc back", "dim")
+        news = wrap(self._news, canvas.width) if self._news else []
+        for y, text in enumerate(news, canvas.height - 1 - len(news)):
+            canvas.part(0, y, height=1).fill("text")
+            canvas.centre(y, text, "gold")

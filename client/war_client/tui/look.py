@@ -34,6 +34,7 @@ _STYLES = {
     "bar": ("{ink} on {panel}", "none"),
     "bar_key": ("bold {gold} on {panel}", "bold"),
     "alarm": ("bold #ffffff on #b3261e", "bold reverse"),
+    "operator": ("bold #ffffff on #24479c", "bold reverse"),
     "lit": ("bold #1b1b1b on #ffd35c", "bold reverse"),
     "card_black": ("bold #16161a on #fffdf5", "bold"),
     "card_red": ("bold #c8102e on #fffdf5", "bold"),

@@ -12,7 +12,7 @@ from war_client.names import set_apart
 from war_client.tui.draw.labels import for_sentences
 from war_protocol import events
 from war_protocol.errors import ErrorCode
-from war_protocol.view import View
+from war_protocol.view import OPERATOR, View
 
 FLIP_MS = 180
 WAR_STEP_MS = 110
@@ -27,6 +27,7 @@ CELEBRATION_MS = 6000
 NOTICE_MS = 5000
 NEWS_MS = 10_000
 CHAT_MS = 60_000
+ANNOUNCEMENT_MS = 30_000
 RATE_WINDOW_MS = 2000
 _NEWS_KEPT = 20
 _NOTES_SHOWN = 2
@@ -37,6 +38,13 @@ _LONG_AGO = -(10**9)
 class Line:
     text: str
     role: str = "dim"
+    speaker: str | None = None  # The player, for a line of chat.
+
+
+def chat_line(player: str, name: str, text: str) -> Line:
+    return Line(
+        words.said(player, name, text), "operator" if player == OPERATOR else "strong", player
+    )
 
 
 class RecentEvents:
@@ -44,6 +52,8 @@ class RecentEvents:
         self._news: deque[tuple[Line, int]] = deque(maxlen=_NEWS_KEPT)  # With when each fades.
         self._notice = ""
         self._notice_at_ms = _LONG_AGO
+        self._announcement = ""
+        self._announced_at_ms = _LONG_AGO
         self._view = view
         self._clear()
 
@@ -64,9 +74,7 @@ class RecentEvents:
         self, event: events.Event, view: View, player: str, seat: int | None, now_ms: int
     ) -> None:
         before, self._view = self._view, view
-        role, lasts_ms = ("strong", CHAT_MS) if isinstance(event, events.Said) else ("dim", NEWS_MS)
-        for text in words.room_news(event, before, player):
-            self._news.append((Line(text, role), now_ms + lasts_ms))
+        self._note_news(event, before, player, now_ms)
         self.changed_at_ms = now_ms if not isinstance(event, events.Pong) else self.changed_at_ms
         match event:
             case events.Started() | events.Joined():
@@ -112,6 +120,16 @@ class RecentEvents:
             case events.Error(code, message) if code != ErrorCode.CANNOT_FLIP:
                 self.tell(message, now_ms)
 
+    def _note_news(self, event: events.Event, before: View, player: str, now_ms: int) -> None:
+        if isinstance(event, events.MemberLeft) and event.reason == "kicked":
+            kept = [entry for entry in self._news if entry[0].speaker != event.player]
+            self._news = deque(kept, maxlen=_NEWS_KEPT)
+        if not isinstance(event, events.Said):
+            for text in words.room_news(event, before, player):
+                self._news.append((Line(text), now_ms + NEWS_MS))
+        elif event.player != OPERATOR:
+            self._news.append((chat_line(event.player, event.name, event.text), now_ms + CHAT_MS))
+
     def _note_round(
         self, settled: events.RoundOver, view: View, seat: int | None, now_ms: int
     ) -> None:
@@ -146,6 +164,12 @@ class RecentEvents:
 
     def tell(self, notice: str, now_ms: int) -> None:
         self._notice, self._notice_at_ms = notice, now_ms
+
+    def announce(self, text: str, now_ms: int) -> None:
+        self._announcement, self._announced_at_ms = text, now_ms
+
+    def announcement(self, now_ms: int) -> str:
+        return self._announcement if now_ms - self._announced_at_ms < ANNOUNCEMENT_MS else ""
 
     def news(self, now_ms: int) -> list[Line]:
         return [line for line, fades_at_ms in self._news if now_ms < fades_at_ms]

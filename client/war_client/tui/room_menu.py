@@ -35,6 +35,7 @@ class Step(Enum):
     KICK = auto()
     MAKE_HOST = auto()
     TALK = auto()
+    MUTE = auto()
     COPY = auto()
     INVITE = auto()
     SHARED_SCREEN = auto()
@@ -86,7 +87,9 @@ def items(participant: Participant) -> list[Item]:
 
 
 def why_not(key: str, participant: Participant) -> str | None:
-    """For a key that would have dealt, had the room been ready."""
+    """For a key that would have dealt, had the room been ready, or opened the chat."""
+    if key == "t":
+        return participant.switched_off.get(commands.Chat)
     deal = _deal(participant)
     if key == deal.key.lower() and participant.client.view.phase != "playing":
         try:
@@ -149,6 +152,7 @@ def _every_item(participant: Participant) -> list[Item]:
         Item(Step.LOOK, "Change my symbol and colour"),
         Item(Step.FIGURES, "Show or hide rates and pings"),
         Item(Step.TALK, "Say something", "T", "talk"),
+        Item(Step.MUTE, "Mute or unmute someone"),
         watch,
         Item(Step.KICK, "Remove a player or a bot"),
         Item(Step.MAKE_HOST, "Make someone else the host"),
@@ -167,6 +171,8 @@ def _is_offered(item: Item, participant: Participant) -> bool:
     view = participant.client.view
     if item.effect is Step.LOBBY:
         return view.result is not None
+    if item.effect is Step.MUTE:
+        return bool(participant.mutes.people(view, participant.client.player))
     if item.effect is Step.FIGURES:
         return view.rules.mode == "speed"
     if item.effect is Step.SHARED_SCREEN:  # The command came with the page that has one.

@@ -20,7 +20,14 @@ class Question:
     text: str = ""
 
 
-Effect: TypeAlias = commands.Command | Step | Question | None
+@dataclass(frozen=True)
+class SetMuted:
+    player: str
+    name: str
+    on: bool
+
+
+Effect: TypeAlias = commands.Command | Step | Question | SetMuted | None
 
 PARTY = Question(
     "Party rules?",
@@ -34,7 +41,8 @@ def effect_of(step: Step, participant: Participant) -> Effect:
     match step:
         case Step.MENU:
             listed = [item for item in room_menu.items(participant) if item.label]
-            return Question("Menu", [(f"{i.label:<34}{i.key}", i.effect) for i in listed])
+            rows = [(f"{item.label:<34}{item.key}", item.effect) for item in listed]
+            return Question("Menu", rows, " ".join(participant.switched_off.values()))
         case Step.ADD_BOT if participant.client.view.rules.mode == "speed":
             paces = room_menu.PACES.items()
             return Question("Add a bot", [(label, commands.AddBot(p)) for p, label in paces])
@@ -56,7 +64,14 @@ def effect_of(step: Step, participant: Participant) -> Effect:
             return _handicaps(participant)
         case Step.LOOK:
             return _look(participant)
+        case Step.MUTE:
+            return _mutes(participant)
     return None
+
+
+def lock_after_removing(name: str) -> Question:
+    answers = [("Leave it open", None), ("Lock the room", commands.Lock(True))]
+    return Question("Lock the room?", answers, words.could_come_back(name))
 
 
 def _are_you_sure(title: str, command: commands.Command) -> Question:
@@ -85,6 +100,17 @@ def _handicaps(participant: Participant) -> Question:
         label = f"{member.name}: {handicap.say(member.tap_percent)}"
         answers.append((label, Question(f"Handicap for {member.name}", levels)))
     return Question("Handicaps", answers, "A quick player needs several taps for each card.")
+
+
+def _mutes(participant: Participant) -> Question:
+    mutes, client = participant.mutes, participant.client
+    answers = [
+        (f"Unmute {name}", SetMuted(player, name, False))
+        if player in mutes.names
+        else (f"Mute {name}", SetMuted(player, name, True))
+        for player, name in mutes.people(client.view, client.player).items()
+    ]
+    return Question("Mute", answers, "Their chat is hidden for you alone. They are not told.")
 
 
 def _look(participant: Participant) -> Question:

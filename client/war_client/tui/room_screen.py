@@ -13,6 +13,7 @@ from war_client import words
 from war_client.chat_outbox import ChatOutbox
 from war_client.connection import now_ms
 from war_client.layouts import as_latin
+from war_client.names import set_apart
 from war_client.participant import Participant
 from war_client.practice import Practice
 from war_client.tui import clipboard, room_menu
@@ -25,7 +26,14 @@ from war_client.tui.invite_dialog import InviteDialog
 from war_client.tui.look import Look
 from war_client.tui.recent_events import RecentEvents
 from war_client.tui.room_menu import Step
-from war_client.tui.room_questions import PARTY, Effect, Question, effect_of
+from war_client.tui.room_questions import (
+    PARTY,
+    Effect,
+    Question,
+    SetMuted,
+    effect_of,
+    lock_after_removing,
+)
 from war_client.tui.rules_form import RulesForm
 from war_client.turns import one_key_will_do
 from war_protocol import commands, events
@@ -49,6 +57,7 @@ class RoomScreen(Screen[bool]):
         super().__init__()
         self.participant = participant
         self.recent = RecentEvents(participant.client.view)
+        self._view = participant.client.view  # As of the last event.
         self._look = look
         self._board = Board(look, self._paint)
         self._chat = Input(
@@ -73,6 +82,7 @@ class RoomScreen(Screen[bool]):
 
     def on_mount(self) -> None:
         self.participant.client.listeners.append(self._on_news)
+        self._announce(words.announcements(self.participant.client.session.joined, None))
         self._on_news(None)
 
     def on_unmount(self) -> None:
@@ -126,8 +136,10 @@ class RoomScreen(Screen[bool]):
 
     def _on_news(self, event: events.Event | None) -> None:
         client = self.participant.client
+        before, self._view = self._view, client.view
         if event:
             self.recent.note(event, client.view, client.player, client.seat, now_ms())
+        self._announce(words.announcements(event, before))
         self._outbox.note(event)
         if isinstance(event, events.Started):  # Whoever is busy is told, and left to finish.
             self._prefers_lobby = False
@@ -138,6 +150,12 @@ class RoomScreen(Screen[bool]):
         if client.status == "ended":
             self.call_later(self._close)
         self._draw_by(self._drawn_at_ms + FRAME_MS)
+
+    def _announce(self, lines: list[str]) -> None:
+        if lines:
+            self.recent.announce(lines[-1], now_ms())
+            if isinstance(self.app.screen, Dialog):
+                self.app.screen.tell(lines[-1])
 
     def _close(self) -> None:
         if isinstance(self.app.screen, Dialog):
@@ -211,6 +229,7 @@ class RoomScreen(Screen[bool]):
             starts_in_ms=session.starts_in_ms(now),
             time_left_ms=session.time_left_ms(now),
             deals_in_ms=session.deals_in_ms(now),
+            muted=participant.mutes.names,
         )
         room.draw(canvas, scene)
 
@@ -227,8 +246,16 @@ class RoomScreen(Screen[bool]):
                 self.app.push_screen(Choose(title, answers, text), self._perform)
             case commands.Start() if participant.offers_party():
                 self._perform(PARTY)
+            case commands.Kick(player) if participant.calls_for_a_lock(effect):
+                if (removed := participant.client.view.member(player)) and participant.send(effect):
+                    self._perform(lock_after_removing(removed.name))
             case commands.Command():
                 participant.send(effect)
+            case SetMuted(player, name, on):
+                participant.set_muted(player, name, on)
+                self.recent.tell(
+                    f"{set_apart(name)} is {'' if on else 'no longer '}muted.", now_ms()
+                )
             case Step.DEAL_PARTY:
                 participant.send(commands.ChangeRules(participant.presets["Party"]))
                 participant.send(commands.Start())

@@ -197,7 +197,7 @@ async def test_a_host_on_the_page_has_every_power_and_a_code_that_scans(server, 
     await press("Menu", lambda: True)
     await press("Lock the room", lambda: bo.view.locked)
     await press("Make it public", lambda: bo.view.public)
-    await press("Mute", lambda: True)
+    await press("Turn sound off", lambda: True)
     await expect(page.get_by_text("Turn sound on")).to_be_visible()
     await press("Make Bo the host", lambda: True)
     await press("Make host", lambda: bo.view.host == bo.player)

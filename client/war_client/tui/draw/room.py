@@ -6,7 +6,7 @@ from war_client import words
 from war_client.tui.draw import classic, lobby, marquee, result, speed
 from war_client.tui.draw.canvas import Canvas, wrap
 from war_client.tui.draw.scene import Scene
-from war_client.tui.recent_events import Line
+from war_client.tui.recent_events import Line, chat_line
 
 LEAST_WIDTH, LEAST_HEIGHT = 48, 14
 _CROWD = 12
@@ -22,7 +22,11 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     view = scene.view
     crowded = len(view.members) > _CROWD or canvas.height < 24
     news_height = 3 if canvas.height >= 32 else 1 if crowded else 2
-    main = canvas.part(0, 1, height=canvas.height - 2 - news_height)
+    announcement = scene.recent.announcement(scene.now_ms)
+    announced = wrap(announcement, canvas.width - 2) if announcement else []
+    # The table makes way for it as far as it can, and beyond that is covered.
+    top = 1 + min(len(announced), max(0, canvas.height - LEAST_HEIGHT + 1 - news_height))
+    main = canvas.part(0, top, height=canvas.height - 1 - top - news_height)
     _draw_header(canvas.part(0, 0, height=1), scene)
     if view.game is None or (view.result and scene.prefers_lobby):
         lobby.draw(main, scene)
@@ -36,6 +40,9 @@ def draw(canvas: Canvas, scene: Scene) -> None:
     if scene.talking:
         news_height = max(news_height, min(len(view.chat) + 1, canvas.height // 2))
     _draw_news(canvas.part(0, canvas.height - 1 - news_height, height=news_height), scene)
+    for y, text in enumerate(announced[: canvas.height - 2], 1):
+        canvas.part(0, y, height=1).fill("operator")
+        canvas.put(1, y, text, "operator")
     draw_keys(canvas.part(0, canvas.height - 1), scene.keys)
 
 
@@ -87,8 +94,9 @@ def _draw_header(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_news(canvas: Canvas, scene: Scene) -> None:
     canvas.fill("text")
-    said = [Line(f"{line.name} says: {line.text}", "strong") for line in scene.view.chat]
-    news = (said if scene.talking else scene.recent.news(scene.now_ms))[-canvas.height :]
+    said = [chat_line(line.player, line.name, line.text) for line in scene.view.chat]
+    lines = said if scene.talking else scene.recent.news(scene.now_ms)
+    news = [line for line in lines if line.speaker not in scene.muted][-canvas.height :]
     if scene.trouble:
         news.append(Line(scene.trouble, "alarm"))
     elif scene.seat_request:
@@ -107,6 +115,6 @@ def _draw_news(canvas: Canvas, scene: Scene) -> None:
         for text in wrap(line.text, canvas.width - 2)[: canvas.height]
     ]
     for y, (text, role) in enumerate(rows[-canvas.height :], max(0, canvas.height - len(rows))):
-        if role == "alarm":
+        if role in ("alarm", "operator"):
             canvas.part(0, y, height=1).fill(role)
         canvas.put(1, y, text, role)

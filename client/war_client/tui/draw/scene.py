@@ -1,5 +1,6 @@
 """All that one frame is drawn from."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,6 +43,7 @@ class Scene:
     starts_in_ms: int
     time_left_ms: int | None
     deals_in_ms: int | None
+    muted: Collection[str] = ()  # Player ids.
 
     @property
     def game(self) -> Game:
