@@ -1,10 +1,11 @@
-// The lines above the table that say what is happening, and what just did that matters.
+// Above the table: the lines that say what is happening, and the bar that shows who is winning.
 
 /** @import { Session } from "./session.js" */
 /** @import { RecentEvents } from "./recent_events.js" */
 /** @import { Game, Part, RoundOver } from "./types.js" */
 import { lostCards } from "./cards.js";
-import { h, show } from "./dom.js";
+import { h, setStyle, show } from "./dom.js";
+import { dressed, memberAt } from "./looks.js";
 import * as words from "./words.js";
 
 /** @type {Record<string, string>} */
@@ -65,4 +66,16 @@ function headline(session, recent, game) {
   const waiting = waits ? `Waiting for ${words.who(game, others, me)} to flip.` : "";
   if (!round) return ["", "The highest card wins", waiting];
   return [round.winners.includes(me) ? "won" : "", words.takes(game, round, me), waiting];
+}
+
+/** @type {(session: Session) => Part} The players share it in proportion to their scores. */
+export function contestBar(session) {
+  const shares = /** @type {Game} */ (session.view.game).players.map(() => h("span"));
+  const update = () => {
+    const { scores } = /** @type {Game} */ (session.view.game);
+    for (const [seat, share] of shares.entries()) {
+      setStyle(dressed(share, memberAt(session.view, seat)), "flex-grow", scores[seat]);
+    }
+  };
+  return { element: h("div", { className: "contest", ariaHidden: "true" }, ...shares), update };
 }

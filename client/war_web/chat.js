@@ -27,7 +27,8 @@ export function chatSheet(session) {
         .length;
     const before = copies();
     const refusal = await session.do("chat", { text });
-    if (refusal === "disconnected") await session.reconnected(); // It may have got through.
+    // It may have got through.
+    if (refusal === "disconnected") await session.reconnected();
     if (refusal && copies() <= before && unsent.length < UNSENT_KEPT) {
       unsent.push(text);
       refill();

@@ -1,6 +1,7 @@
 // When to draw. However many events come, they cost one drawing a frame, and in a race fewer still.
 
-const RESTING_FRAME_MS = 150; // For clocks and for things that fade.
+// For clocks and for things that fade.
+const RESTING_FRAME_MS = 150;
 const RACE_FRAME_MS = 80;
 const NEXT_TAP_WITHIN_MS = 260;
 

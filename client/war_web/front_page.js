@@ -9,7 +9,8 @@ import { Link } from "./link.js";
 import { setApart } from "./names.js";
 import { isOpen, recall, remember, seats, seatsIn } from "./saved_state.js";
 
-const RENEW_LIST_EVERY_MS = 20_000; // A server closes a connection that neither joins nor asks.
+// A server closes a connection that neither joins nor asks.
+const RENEW_LIST_EVERY_MS = 20_000;
 const BANNED = 4005;
 const SEATS_OFFERED = 3;
 const ADVICE_EVERY_MS = 500;

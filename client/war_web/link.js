@@ -3,13 +3,17 @@
 /** @import { Message } from "./types.js" */
 
 const TICK_MS = 250;
-const QUIET_MS = 2000; // A page that has heard from the server within this long need not ask.
-const PING_EVERY_MS = 15_000; // Even then, so that the round trip that others see stays fresh.
-const SILENCE_MS = 5000; // A link is given up once both this and the next have passed.
+// A page that has heard from the server within this long need not ask.
+const QUIET_MS = 2000;
+// Even then, so that the round trip that others see stays fresh.
+const PING_EVERY_MS = 15_000;
+// A link is given up once both this and the next have passed.
+const SILENCE_MS = 5000;
 const ANSWER_WITHIN_MS = 3000;
 const RETRY_DELAYS_MS = [50, 200, 500, 1000];
 const BRIEF_STAY_MS = 1000;
-const DIAL_TIMEOUTS_MS = [1500, 1500, 6000]; // In turn: quick to recover, yet open to slow links.
+// In turn: quick to recover, yet open to slow links.
+const DIAL_TIMEOUTS_MS = [1500, 1500, 6000];
 const POLL_AFTER_FAILURES = 2;
 const FIRST_FINAL_CLOSE_CODE = 4000;
 
@@ -27,13 +31,15 @@ export class Link {
   serverAnswers = false;
   #heardAt = performance.now();
   #owner;
-  #askedAt = 0; // The first ping since anything was heard.
+  // The first ping since anything was heard.
+  #askedAt = 0;
   #pingDueAt = 0;
   #tickedAt = 0;
   #joinedAt = 0;
   #lastStayWasBrief = false;
   #failures = 0;
-  #timer = 0; // It ends a dial that hangs, or begins the next.
+  // It ends a dial that hangs, or begins the next.
+  #timer = 0;
   #ticker = setInterval(() => this.#tick(), TICK_MS);
   #isClosed = false;
 
@@ -119,7 +125,8 @@ export class Link {
       this.#heardAt = this.#tickedAt = performance.now();
       this.serverAnswers = false;
       this.#owner.opened();
-      this.#ping(QUIET_MS); // The next reports the round trip that this one measures.
+      // The next reports the round trip that this one measures.
+      this.#ping(QUIET_MS);
     };
     socket.onmessage = ({ data }) => {
       const now = performance.now();

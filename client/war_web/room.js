@@ -62,8 +62,10 @@ export function roomScreen(session) {
   });
   /** @type {Part & { press?: (key: string) => boolean }} */
   let screen;
-  let dealtBehindSheet = false; // The sheet stays open, as someone may be typing in it.
-  let prefersLobby = false; // To the result.
+  // The sheet stays open, as someone may be typing in it.
+  let dealtBehindSheet = false;
+  // To the result.
+  let prefersLobby = false;
   /** @param {boolean} on */
   const preferLobby = (on) => {
     prefersLobby = on;

@@ -2,9 +2,8 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Part, Rules } from "./types.js" */
-import { partyToSuggest, suggestsHandicaps } from "./advice.js";
+import { likelyLength, partyToSuggest, suggestsHandicaps } from "./advice.js";
 import { button, h, show } from "./dom.js";
-import { likelyLength } from "./length.js";
 import { presetName, say, summary } from "./rule_text.js";
 import { tables } from "./tables.js";
 
@@ -72,7 +71,8 @@ export function rulesPanel(session) {
       forChildren &&
         button(
           "For a small child to win, give the others a handicap",
-          () => element.nextElementSibling?.scrollIntoView(), // The panel of handicaps.
+          // The panel of handicaps.
+          () => element.nextElementSibling?.scrollIntoView(),
           "hint",
         ),
       party &&

@@ -13,7 +13,8 @@ export function recall(key, storage = "localStorage") {
   try {
     return JSON.parse(window[storage].getItem(PREFIX + key) ?? "null");
   } catch {
-    return null; // Storage may be switched off; the game works without it.
+    // Storage may be switched off; the game works without it.
+    return null;
   }
 }
 

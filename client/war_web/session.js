@@ -38,7 +38,8 @@ const STALLED_AFTER_MS = 800;
 const withKey = (hello) => (hello.type === "resume" ? hello : { ...hello, key: keyFor(hello) });
 
 export class Session {
-  view = /** @type {View} */ (/** @type {unknown} */ (null)); // Set by the first event.
+  // Set by the first event.
+  view = /** @type {View} */ (/** @type {unknown} */ (null));
   player = "";
   invite = "";
   /** @type {{ on: boolean, news: string } | null} Of a tunnel, where the host can open one. */
@@ -51,10 +52,12 @@ export class Session {
   #listener;
   #link;
   #tapsInFlight = 0;
-  #fill = 0; // Of the next card, by the taps that have been answered.
+  // Of the next card, by the taps that have been answered.
+  #fill = 0;
   #clockAt = 0;
   #dials = 0;
-  #unexplained = 0; // Dials that have failed since the server last gave a reason.
+  // Dials that have failed since the server last gave a reason.
+  #unexplained = 0;
   #dealAt = 0;
   #commands = 0;
   /** @type {Map<string, (refusal: string) => void>} By the ids that answer them. */

@@ -1,5 +1,6 @@
 // The screen that a whole room watches: no name, no seat and no buttons. Phones never load it.
 
+import { likelyLength } from "./advice.js";
 /** @import { Session } from "./session.js" */
 /** @import { Member, Part, RoomScreen } from "./types.js" */
 import { classicTable } from "./classic.js";
@@ -8,7 +9,6 @@ import { button, h, setClasses, setText, show } from "./dom.js";
 import { flights } from "./flights.js";
 import { frames } from "./frames.js";
 import { qrCode } from "./invite_panel.js";
-import { likelyLength } from "./length.js";
 import { lessonText } from "./lesson.js";
 import { waitingFor } from "./lobby.js";
 import { dressed, memberAt } from "./looks.js";

@@ -3,9 +3,8 @@
 /** @import { Session } from "./session.js" */
 /** @import { RecentEvents } from "./recent_events.js" */
 /** @import { Game, Part } from "./types.js" */
-import { banner } from "./banner.js";
+import { banner, contestBar } from "./banner.js";
 import { lay } from "./cards.js";
-import { contestBar } from "./contest.js";
 import { fitChildren, h, setClasses, setStyle, setText } from "./dom.js";
 import { memberAt } from "./looks.js";
 import { recall, remember } from "./saved_state.js";
@@ -64,7 +63,8 @@ export function speedTable(session, recent) {
     if (side === lastSide && !sameKeyCounts(rules, sinceMs)) return;
     lastSide = side;
     session.flip();
-    updatePads(); // The rest follows a frame later.
+    // The rest follows a frame later.
+    updatePads();
   };
   const labels = [h("span"), h("span")];
   const pads = ["left", "right"].map((name, side) =>
@@ -73,7 +73,8 @@ export function speedTable(session, recent) {
       {
         className: `pad ${name}`,
         onpointerdown: () => tap(side),
-        onclick: (click) => click.detail || tap(side), // A screen reader's click has no pointer.
+        // A screen reader's click has no pointer.
+        onclick: (click) => click.detail || tap(side),
         oncontextmenu: () => false,
       },
       labels[side],

@@ -4,7 +4,8 @@
 import { tables } from "./tables.js";
 
 const TAPS_BEYOND_THE_PILE = 24;
-const HELD_KEY_MS = 120; // A held key repeats sooner than this, and one finger does not.
+// A held key repeats sooner than this, and one finger does not.
+const HELD_KEY_MS = 120;
 
 /** @param {Rules} rules */
 export const oneKeyWillDo = (rules) => rules.max_flip_rate <= tables.one_key_up_to_rate;

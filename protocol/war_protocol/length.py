@@ -1,4 +1,4 @@
-"""How long a game is likely to take. The page's twin is `length.js`.
+"""How long a game is likely to take. The page's twin is `advice.js`.
 
 The numbers of rounds are fitted to simulated games, and tested against them. The pace of people
 is an assumption.

@@ -10,8 +10,7 @@ const { howToPlay, presetName, ruleChanges, summary } = await page("rule_text");
 const { isOffered } = await page("actions");
 const { leadOf, mayFlip, mayTap } = await page("turns");
 const { shortNames } = await page("names");
-const { likelyLength } = await page("length");
-const { partyToSuggest, suggestsHandicaps } = await page("advice");
+const { likelyLength, partyToSuggest, suggestsHandicaps } = await page("advice");
 const { codeIn } = await page("invite");
 
 const questions = {
