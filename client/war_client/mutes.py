@@ -1,7 +1,7 @@
 """Whose chat one person has chosen not to see. The server is never told."""
 
 from war_protocol import events
-from war_protocol.view import OPERATOR, ChatLine, View
+from war_protocol.view import OPERATOR, View
 
 MAX_MUTED = 100
 
@@ -18,9 +18,6 @@ class Mutes:
 
     def hides(self, event: events.Event) -> bool:
         return isinstance(event, events.Said) and event.player in self.names
-
-    def heard(self, chat: list[ChatLine]) -> list[ChatLine]:
-        return [line for line in chat if line.player not in self.names]
 
     def people(self, view: View, me: str) -> dict[str, str]:
         """Who can be muted or unmuted. Someone who has left may still have lines in the chat."""

@@ -1,0 +1,58 @@
+"""Muting, removing and the operator, on the full screen."""
+
+import pytest
+
+from tests.client.stand_ins import ANNOUNCEMENT, announce, switch_off
+from tests.support.live import until
+from tests.support.scenes import draw, moments
+from tests.support.terminal import terminal
+from war_client import words
+from war_client.tui.room_menu import Step
+from war_protocol import commands
+
+
+async def test_muted_and_removed_people_leave_no_lines_and_the_lock_is_offered(server, tmp_path):
+    ann = await server.create()
+    async with terminal(tmp_path, ann.invite) as screen:
+        await screen.shows("Waiting for the host")
+        room = screen.app.screen
+        await ann.do(commands.MakeHost("p2"))
+        await ann.do(commands.Chat("rude"))
+        await screen.shows("Ann says: rude")
+        room._perform(Step.MUTE)
+        await screen.choose("Mute Ann")
+        await screen.shows("Ann is muted.")
+        assert "rude" not in screen.text
+        room._perform(Step.MUTE)
+        await screen.choose("Unmute Ann")
+        await screen.shows("Ann says: rude")
+        room._perform(Step.KICK)
+        for answer in ("Ann", "Yes", "Lock the room"):
+            await screen.choose(answer)
+        await screen.shows("  locked")
+        assert not [line for line in room.recent.news(0) if "rude" in line.text]
+
+
+async def test_the_operator_is_heard_over_a_menu_and_with_chat_switched_off(server, tmp_path):
+    ann = await server.create(public=True)
+    async with terminal(tmp_path, ann.invite) as screen:
+        await screen.shows("T talk")
+        switch_off(server, ann.view.room, "p2", "public_chat")
+        await until(lambda: "T talk" not in screen.text)
+        await screen.press("t")
+        await screen.shows(words.CHAT_IS_OFF)
+        await screen.press("m")
+        announce(server, ann.view.room, "[b]Restarting.")
+        await screen.shows("Menu", "Esc back", f"│ {ANNOUNCEMENT} [b]Restarting.")
+        await screen.press("escape")
+        await screen.shows("Waiting for the host", f"{ANNOUNCEMENT} [b]Restarting.")
+
+
+@pytest.mark.parametrize("size", [(48, 14), (80, 24)])
+@pytest.mark.parametrize("mode", ["classic", "speed"])
+def test_the_longest_announcement_shows_whole_at_any_moment_and_then_goes(size, mode):
+    text = words.announcement("word " * 39 + "last.")
+    for _, view, player, recent, now_ms in moments(4, mode):
+        recent.announce(text, now_ms)
+        assert text in " ".join(" ".join(draw(view, player, recent, now_ms, size)).split())
+        assert "word" not in "".join(draw(view, player, recent, now_ms + 30_000, size))

@@ -1,0 +1,85 @@
+"""Muting, removing and the operator, on the page. Few tests, as each starts a browser."""
+
+from playwright.async_api import expect
+
+from tests.client.stand_ins import (
+    ANNOUNCEMENT,
+    NO_DATABASE,
+    announce,
+    ban,
+    hang_up,
+    switch_off,
+    turning_away,
+)
+from tests.support.live import until
+from war_protocol import commands
+
+
+async def test_chat_can_be_muted_and_cleared_but_the_operator_is_always_heard(server, join_page):
+    pest = await server.create("Server operator", public=True)
+    code, page = pest.view.room, await join_page(pest.invite)
+    await pest.do(commands.MakeHost("p2"))
+    await pest.do(commands.Chat("old"))
+    lines, bar = page.locator(".chat li"), page.locator(".notice.operator")
+
+    async def press(name):
+        await page.get_by_role("button", name=name).tap()
+
+    await press("Chat")
+    await expect(lines).to_have_text(["Server operator old"])
+    await page.get_by_text("Mute someone").tap()
+    await press("Mute Server operator")
+    await expect(lines).to_have_count(0)
+    announce(server, code, "<b>Soon.")
+    await page.reload()
+    await expect(bar).to_contain_text(f"{ANNOUNCEMENT} <b>Soon.")
+    await pest.do(commands.Chat("new"))
+    await press("Chat")
+    await expect(lines).to_have_text([f"{ANNOUNCEMENT} <b>Soon."])
+    await page.get_by_text("Muted for you: 1").tap()
+    await press("Unmute Server operator")
+    await expect(lines).to_have_count(3)
+
+    switch_off(server, code, "p2", "public_chat", "public_rooms")
+    await expect(page.get_by_text("chat switched off in public rooms")).to_be_visible()
+    await expect(page.get_by_label("Message")).to_be_hidden()
+    await press("Close")
+    await press("Menu")
+    await expect(page.locator("dialog[open] .notice.operator")).to_be_visible()
+    await press("Make it private")
+    await expect(page.get_by_text("public rooms switched off")).to_be_visible()
+    await expect(page.get_by_text("Make it public")).to_have_count(0)
+    await page.locator("dialog[open]").get_by_label("Remove Server operator").tap()
+    await page.locator(".question .primary").tap()
+    await page.locator(".question").get_by_text("Lock the room").tap()
+    await until(lambda: server.room(code).view(0).locked)
+    await press("Close")
+    await press("Chat")
+    await expect(lines).to_have_count(1)
+
+
+async def test_the_servers_own_sentence_explains_an_outage_a_closing_and_a_ban(server, join_page):
+    ann = await server.create()
+    code, page = ann.view.room, await join_page(ann.invite)
+    await page.clock.install()
+    with turning_away(server, 1013, NO_DATABASE) as attempts:
+        await page.reload()
+        while len(attempts) < 6:
+            await page.clock.run_for(1000)
+        await expect(page.get_by_role("status")).to_contain_text(NO_DATABASE)
+    await page.wait_for_selector(".room")
+
+    hang_up(server, code, "p2", 4004, "Closed <i>for spam.")
+    await expect(page.get_by_role("alert")).to_have_text("Closed <i>for spam.")
+    await expect(page.get_by_text("Go back to room")).to_have_count(0)
+
+    await page.get_by_label("Your name").fill("Cy")
+    await page.get_by_label("Room code").fill(code)
+    await page.get_by_role("button", name="Join").tap()
+    await page.wait_for_selector(".room")
+    with turning_away(server, 4005, "You are banned.") as attempts:
+        ban(server, code, "p3", "You are banned.")
+        await expect(page.get_by_role("alert")).to_have_text("You are banned.")
+        await expect(page.get_by_text("Public rooms")).to_be_hidden()
+        await page.clock.run_for(5000)
+        assert len(attempts) == 1
