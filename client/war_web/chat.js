@@ -9,6 +9,7 @@ import { ANNOUNCEMENT, OPERATOR } from "./words.js";
 
 const UNSENT_KEPT = 10;
 const MUTES_KEPT = 100;
+const HOW_MUTING_WORKS = "Their chat is hidden for you alone. They are not told.";
 
 /** @type {(session: Session) => Sheet & { isMuted: (player: string) => boolean }} */
 export function chatSheet(session) {
@@ -51,8 +52,8 @@ export function chatSheet(session) {
     const chat = session.view.chat.filter(({ player }) => !mutes.isMuted(player));
     mutes.update();
     setText(off, session.whyOff("chat"));
-    form.hidden = !session.offers("chat");
-    off.hidden = !form.hidden;
+    lines.hidden = !mutes.element.hidden;
+    form.hidden = lines.hidden || !session.offers("chat");
     show(lines, [chat, unsent], () => [...chat.map(chatLine), ...unsent.map(unsentLine)].reverse());
   };
   /** @type {(text: string, index: number) => HTMLElement} */
@@ -69,6 +70,11 @@ export function chatSheet(session) {
     );
   };
   const element = sheet("Chat", lines, mutes.element, form, off);
+  element.querySelector("h2")?.after(mutes.opener);
+  element.onclose = () => {
+    mutes.element.hidden = true;
+    update();
+  };
   return { element, update, isMuted: mutes.isMuted };
 }
 
@@ -94,8 +100,12 @@ function mutesPanel(session) {
     const elsewhere = saved().filter((mute) => mute.seat !== seat);
     remember("muted", [...elsewhere, ...muted].slice(-MUTES_KEPT));
   };
-  const [summary, chips] = [h("summary"), h("div", "chips")];
-  const element = h("details", "panel", summary, chips);
+  const chips = h("div", "chips");
+  const panel = h("div", "panel", h("p", "small", HOW_MUTING_WORKS), chips);
+  const element = h("div", { className: "scroll", hidden: true }, panel);
+  const opener = button("", () => {
+    element.hidden = !element.hidden;
+  });
   const update = () => {
     const { members, chat } = session.view;
     const people = new Map(members.filter((m) => !m.bot && !m.screen).map((m) => [m.id, m.name]));
@@ -103,8 +113,9 @@ function mutesPanel(session) {
     for (const { player, name } of [...chat, ...muted]) people.set(player, name);
     people.delete(session.player);
     people.delete(OPERATOR);
-    element.hidden = !people.size;
-    setText(summary, muted.length ? `Muted for you: ${muted.length}` : "Mute someone");
+    opener.hidden = element.hidden && !people.size;
+    const label = muted.length ? `Muted: ${muted.length}` : "Mute someone";
+    setText(opener, element.hidden ? label : "Back to chat");
     show(chips, [[...people], muted], () =>
       [...people].map(([player, name]) =>
         isMuted(player)
@@ -113,5 +124,5 @@ function mutesPanel(session) {
       ),
     );
   };
-  return { element, update, isMuted };
+  return { element, opener, update, isMuted };
 }

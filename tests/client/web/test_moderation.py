@@ -36,8 +36,9 @@ async def test_chat_can_be_muted_and_cleared_but_the_operator_is_always_heard(se
     await pest.do(commands.Chat("new"))
     await press("Chat")
     await expect(lines).to_have_text([f"{ANNOUNCEMENT} <b>Soon."])
-    await page.get_by_text("Muted for you: 1").tap()
+    await page.get_by_text("Muted: 1").tap()
     await press("Unmute Server operator")
+    await press("Back to chat")
     await expect(lines).to_have_count(3)
 
     switch_off(server, code, "p2", "public_chat", "public_rooms")
