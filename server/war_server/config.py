@@ -32,6 +32,8 @@ class Config:
     metrics_bind: str = "127.0.0.1"
     metrics_port: int | None = None
     quotas: Quotas = field(default_factory=Quotas)
+    public_rooms: bool = True
+    public_chat: bool = True
     max_message_rate: int = 200
     max_message_rate_per_address: int = 4000
     max_queued_bytes: int = 256 * 1024

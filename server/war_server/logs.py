@@ -10,6 +10,9 @@ from war_server.bucket import Bucket
 log = logging.getLogger("war")
 
 LINES_PER_MINUTE = 10  # For each place in the code that logs.
+# Pass one of these as `extra`: for the record of rooms, and for what only the operator can cause.
+RECORD = {"lines_per_minute": 100}
+UNLIMITED = {"lines_per_minute": None}
 
 
 class OneLine(logging.Formatter):
@@ -35,8 +38,10 @@ class Throttle(logging.Filter):
         self._places: dict[tuple[str, int], tuple[Bucket, int]] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if (most := getattr(record, "lines_per_minute", LINES_PER_MINUTE)) is None:
+            return True
         now_ms, place = int(record.created * 1000), (record.pathname, record.lineno)
-        fresh = Bucket(LINES_PER_MINUTE / 60, LINES_PER_MINUTE, now_ms)
+        fresh = Bucket(most / 60, most, now_ms)
         bucket, skipped = self._places.get(place, (fresh, 0))
         allowed = bucket.take(now_ms)
         self._places[place] = bucket, 0 if allowed else skipped + 1

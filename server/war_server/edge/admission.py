@@ -11,6 +11,7 @@ from war_protocol.rules import Rules
 from war_protocol.text import CODE_LENGTH, CODE_LETTERS, clean_name, is_room_code
 from war_server.edge.guesses import Guesses
 from war_server.edge.invites import Invites
+from war_server.edge.policy import Policy
 from war_server.engine.dice import SEED_BYTES, Dice
 from war_server.engine.stored_rules import store_rules
 from war_server.hosting.live_room import Connection, LiveRoom
@@ -36,11 +37,11 @@ class RefusedOnceSaved(Exception):
 
 class Admission:
     def __init__(
-        self, rooms: LiveRooms, guesses: Guesses, entropy: Entropy, invites: Invites
+        self, rooms: LiveRooms, guesses: Guesses, entropy: Entropy, invites: Invites, policy: Policy
     ) -> None:
         self._rooms, self._guesses = rooms, guesses
         self._entropy = entropy
-        self._invites = invites
+        self._invites, self._policy = invites, policy
 
     def admit(self, connection: Connection, command: commands.Command, now_ms: int) -> None:
         """Raises `Refused`, `RefusedOnceSaved`, or one of the `waits`."""
@@ -83,6 +84,7 @@ class Admission:
         now_ms: int,
     ) -> None:
         clean_name(command.name)  # Before the room is opened, so that a refusal leaves none behind.
+        self._policy.check_new_room(public)
         self._rooms.make_space(connection)
         code = self._unused_code(connection)
         new = RoomState(code, connection.address, store_rules(rules), public)
@@ -119,6 +121,7 @@ class Admission:
     def _quick_match(
         self, connection: Connection, command: commands.QuickMatch, now_ms: int
     ) -> None:
+        self._policy.check_new_room(is_public=True)
         if live := self._rooms.best_match(connection, command.mode):
             self._seat(connection, live, command, now_ms)
         else:
@@ -209,7 +212,10 @@ class Admission:
         connection.enter(live, player)
         self._rooms.note_presence(live, now_ms)
         view, news = live.room.view(now_ms), self._invites.on_joining(live.code)
-        connection.tell(Joined(live.code, player, token, view, news.invite, FEATURES, news.online))
+        off = self._policy.switched_off()
+        connection.tell(
+            Joined(live.code, player, token, view, news.invite, FEATURES, news.online, off)
+        )
 
     @contextmanager
     def _entering(self, connection: Connection, live: LiveRoom) -> Iterator[None]:

@@ -6,10 +6,12 @@ from functools import partial
 from war_protocol import actions, commands
 from war_protocol.commands import Command, Flip, Ping
 from war_protocol.errors import CloseCode, ErrorCode, Refused
-from war_protocol.events import Error, Pong
+from war_protocol.events import Error, Pong, Rooms
 from war_server.edge.admission import Admission, RefusedOnceSaved
 from war_server.edge.guesses import Guesses
 from war_server.edge.invites import Invites
+from war_server.edge.policy import Policy
+from war_server.edge.removal import see_out, throw_out
 from war_server.hosting.live_room import Connection, LiveRoom
 from war_server.hosting.live_rooms import ROOM_BROKEN, LiveRooms
 from war_server.hosting.ports import (
@@ -31,6 +33,7 @@ MAX_BACKLOG = 1000
 _NOT_NOW = "The server cannot reach its saved games just now."
 _WITHOUT_A_CODE = commands.Create | commands.QuickMatch | commands.ListRooms
 _INVITE_ONLY = "This is someone's own computer, and you need a room's code to play on it."
+_KICKED = "The host removed you."
 _FILLED = "That tap counts towards your next card."
 _BACKLOG_IS_FULL = "Too many commands are waiting. Send them more slowly."
 
@@ -48,8 +51,9 @@ class Router:
         monitor: Monitor,
         entropy: Entropy,
         public_url: str | None = None,
+        policy: Policy | None = None,
     ) -> None:
-        self.rooms = rooms
+        self.rooms, self._policy = rooms, policy or Policy()
         self.forward: Callable[[Connection, Command, Node, int], None] | None = None
         self.turning_away: str | None = None  # The reason, while this node takes no connection.
         self.connections = Tally(
@@ -57,13 +61,16 @@ class Router:
         )
         guesses = Guesses(quotas.max_guesses_per_minute)
         self.invites = Invites(public_url)
-        self._admission = Admission(self.rooms, guesses, entropy, self.invites)
+        self._admission = Admission(self.rooms, guesses, entropy, self.invites, self._policy)
         self._max_bots, self._monitor, self._entropy = quotas.max_bots_per_address, monitor, entropy
         self._done_waiting: list[Connection] = []
 
     def connect(self, link: Link, address: str, by_tunnel: bool = False) -> Connection:
         connection = Connection(link, address, by_tunnel)
-        if self.turning_away:
+        if ban := self._policy.bans.on(address):
+            self._monitor.refused("banned")
+            connection.close(CloseCode.BANNED, ban.sentence)
+        elif self.turning_away:
             connection.close(CloseCode.TRY_LATER, self.turning_away)
         elif refusal := self.connections.refusal(address):
             self.refuse(connection, refusal, None)
@@ -146,10 +153,14 @@ class Router:
 
     def _outside(self, connection: Connection, command: Command, now_ms: int) -> None:
         try:
-            if isinstance(command, Ping):
+            if ban := self._policy.bans.on(connection.address):
+                connection.close(CloseCode.BANNED, ban.sentence)
+            elif isinstance(command, Ping):
                 connection.tell(self._pong(connection, command))
             elif connection.by_tunnel and isinstance(command, _WITHOUT_A_CODE):
                 raise Refused(ErrorCode.INVITE_ONLY, _INVITE_ONLY)
+            elif isinstance(command, commands.ListRooms) and not self._policy.public_rooms:
+                connection.tell(Rooms([], 0, 1))
             elif isinstance(command, commands.ListRooms):
                 self.rooms.directory.subscribe(connection, command.page)
             else:
@@ -209,25 +220,18 @@ class Router:
             self.rooms.set_aside(live, error)
 
     def _apply(self, connection: Connection, live: LiveRoom, command: Command, now_ms: int) -> None:
+        self._policy.check(command, live.room.is_public())
         if isinstance(command, commands.AddBot) and live.room.is_host(connection.player):
             self._check_bots(live.owner)
         outcome = live.room.apply(connection.player, command, self._entropy, now_ms)
         self.rooms.publish(live, outcome, now_ms)
         if isinstance(command, commands.Leave):
-            self._see_out(connection, live, now_ms)
+            see_out(self.rooms, live, connection, now_ms)
             # Its next room's news must not overtake the last of this one's.
             self._wait_for_gate(connection, live)
-        elif isinstance(command, commands.Kick) and (
-            kicked := live.connections.get(command.player)
-        ):
-            self._see_out(kicked, live, now_ms)
-            kicked.closed = True
-            live.gate.once_saved(partial(kicked.close, CloseCode.KICKED, "The host removed you."))
-
-    def _see_out(self, connection: Connection, live: LiveRoom, now_ms: int) -> None:
-        connection.step_out()
-        live.keep_waiting(connection)
-        self.rooms.note_presence(live, now_ms)
+        elif isinstance(command, commands.Kick):
+            self._monitor.member_removed(live.code, command.player, "the host")
+            throw_out(self.rooms, live, command.player, CloseCode.KICKED, _KICKED, now_ms)
 
     def _check_bots(self, owner: str) -> None:
         owned = filter(None, map(self.rooms.get, self.rooms.catalogue.owned_by(owner)))

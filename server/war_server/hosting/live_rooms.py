@@ -10,8 +10,12 @@ from war_server.hosting.directory import Directory
 from war_server.hosting.link_watch import PROBE_AFTER_MS, watch_links
 from war_server.hosting.live_room import Connection, LiveRoom
 from war_server.hosting.ports import (
+    BY_OPERATOR,
+    EXPIRED,
+    GAVE_WAY,
     Answer,
     Elsewhere,
+    Link,
     Listed,
     ListFailed,
     LoadAnswer,
@@ -100,7 +104,8 @@ class LiveRooms:
     def open(self, new: state.RoomState, now_ms: int) -> LiveRoom:
         """Its code must be one that storage has just found no room for. Raises `Refused`."""
         if spare := self.catalogue.room_to_give_way(new.owner, now_ms):
-            self._delete(spare)
+            self._delete(spare, GAVE_WAY)
+        self._monitor.room_opened(new.code, new.owner, new.public)
         return self._add(new.code, Room(new, self._max_watchers, now_ms, now_ms), now_ms)
 
     def publish(self, live: LiveRoom, outcome: Outcome, now_ms: int) -> None:
@@ -123,6 +128,25 @@ class LiveRooms:
             self.catalogue.note_empty(live.code, live.room.summary(now_ms))
             live.unload_at_ms = now_ms + AWAY_GRACE_MS  # Until then, it keeps its chat.
             self._timers.wake_by(live.code, live.unload_at_ms)
+
+    def announce(self, text: str, now_ms: int) -> int:
+        """Returns how many it reaches."""
+        rooms = [live for live in self._live.values() if not live.gate.is_full]
+        for live in rooms:
+            self.publish(live, live.room.announce(text), now_ms)
+        return sum(len(live.connections) for live in rooms)
+
+    def withdraw(self, code: str) -> list[Link] | None:
+        """Delete a live room. Returns its links, to be closed once it is no longer off limits."""
+        if (live := self._live.get(code)) is None:
+            return None
+        connections = [*live.connections.values(), *live.outside]
+        for connection in connections:
+            connection.step_out()
+            connection.closed = True
+        live.outside = ()
+        self._delete(code, BY_OPERATOR)
+        return [connection.link for connection in connections]
 
     def set_aside(self, live: LiveRoom, error: Exception) -> None:
         """Stop a room that raised, until the next start."""
@@ -253,7 +277,7 @@ class LiveRooms:
         if since_ms is None:
             since_ms = now_ms - (stored.empty_for_ms if empty_for_ms is None else empty_for_ms)
         if self._sweeper.expires_at_ms(summarize(stored, since_ms)) <= now_ms:
-            self._delete(code)
+            self._delete(code, EXPIRED)
             return
         room = Room(stored, self._max_watchers, since_ms, now_ms)
         missed = room.advance(self._entropy, now_ms, hurry_allowance=0)  # Places may have lapsed.
@@ -286,7 +310,8 @@ class LiveRooms:
         self._table_flips.note(live.code, is_hurrying=False)
         self.directory.forget(live.code)
 
-    def _delete(self, code: str) -> None:
+    def _delete(self, code: str, why: str) -> None:
+        self._monitor.room_closed(code, why)
         if live := self._live.get(code):
             self._unload(live)
             live.close_all(CloseCode.TRY_LATER, "That room has gone.")

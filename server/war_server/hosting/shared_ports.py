@@ -35,9 +35,14 @@ class WhichNodeMatches(Struct, frozen=True):
 
 
 class MakeSpace(Struct, frozen=True):
-    """Have empty rooms give way to one more. The answer is None, or why there is no space."""
+    """Have empty rooms give way to one more. The answer is a `Space`."""
 
     address: str
+
+
+class Space(Struct):
+    gave_way: list[str]
+    problem: str | None  # Why there is none, all the same.
 
 
 Question: TypeAlias = WhichRoomHasKey | WhichNodeMatches | MakeSpace

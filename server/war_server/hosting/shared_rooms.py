@@ -12,6 +12,7 @@ from war_protocol.rules import Mode
 from war_server.hosting.live_room import Connection, LiveRoom
 from war_server.hosting.live_rooms import LiveRooms
 from war_server.hosting.ports import (
+    GAVE_WAY,
     Answer,
     Answered,
     Loaded,
@@ -24,6 +25,7 @@ from war_server.hosting.shared_ports import (
     MakeSpace,
     Question,
     SharedStorage,
+    Space,
     WhichNodeMatches,
     WhichRoomHasKey,
 )
@@ -62,7 +64,7 @@ class SharedRooms(LiveRooms):
         return super().best_match(connection, mode)
 
     def make_space(self, connection: Connection) -> None:
-        if problem := _learn(connection, MakeSpace(connection.address)):
+        if problem := _learn(connection, MakeSpace(connection.address)).problem:
             raise Refused(ErrorCode.SERVER_FULL, problem)
 
     def note_presence(self, live: LiveRoom, now_ms: int) -> None:
@@ -91,6 +93,9 @@ class SharedRooms(LiveRooms):
             then = self._asking[answer.question].pop(0)
             if not self._asking[answer.question]:
                 del self._asking[answer.question]
+            if isinstance(answer, Answered) and isinstance(answer.answer, Space):
+                for code in answer.answer.gave_way:
+                    self._monitor.room_closed(code, GAVE_WAY)
             then(answer)
         else:
             super()._take(answer, now_ms)

@@ -9,18 +9,24 @@ from itertools import count
 
 from war_protocol.errors import CloseCode
 from war_server.edge.router import Router
+from war_server.edge.trunk import MOVING
 from war_server.gateway.listener import listen_privately
+from war_server.hosting.ports import EXPIRED
 from war_server.hosting.shared_rooms import SharedRooms
 from war_server.hosting.sweeper import START_GRACE_MS
 from war_server.logs import log
+from war_server.node.admin.desk import Desk, enforce
+from war_server.node.admin.messages import DESK
 from war_server.node.core import Core, Parts, save_everything
 from war_server.node.driver import Driver
 from war_server.node.lines import OutgoingLine, receive_visitors
 from war_server.node.term import HEARTBEAT_MS, LEASE_MS, Term
 from war_server.node.wire import Wire, answering
 from war_server.storage import postgres_database as database
+from war_server.storage.bans import BanTable
 from war_server.storage.errors import StorageError
 from war_server.storage.postgres import PostgresStorage
+from war_server.storage.postgres_bans import PostgresBans
 from war_server.storage.postgres_lease import Lease, name_of
 from war_server.storage.postgres_rooms import RoomTable
 
@@ -36,6 +42,8 @@ class Clustered:
 
     def __init__(self, parts: Parts, url: str, secret: bytes, link_port: int) -> None:
         self._parts, self._url, self._secret, self._link_port = parts, url, secret, link_port
+        self._desk = Desk(self, parts)
+        self._is_held_aside = False
         self._ended = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -47,8 +55,34 @@ class Clustered:
     def driver(self) -> Driver:
         return self.term.driver
 
+    @property
+    def node_id(self) -> int:
+        return self.term.node_id
+
     def count_rooms(self) -> int:
         return self._storage.rooms_in_all
+
+    def forwarded(self) -> int:
+        return self.term.mesh.forwarded()
+
+    def trouble(self) -> str | None:
+        if self._is_held_aside:
+            return "drained"
+        if self.term.has_ended:
+            return "no-lease"
+        return None if self.term.standing.is_serving else "aside"
+
+    def stand_aside(self, on: bool) -> None:
+        standing = self.term.standing
+        self._is_held_aside = standing.is_held_aside = on
+        if on and standing.is_serving:
+            standing.is_serving = False
+            self.term.end(CloseCode.RESTARTING, MOVING)
+
+    @asynccontextmanager
+    async def ban_table(self) -> AsyncIterator[BanTable]:
+        async with database.opened(self._url, make_schema=False) as (db, _):
+            yield PostgresBans(db)
 
     async def begin_term(self, is_serving: bool) -> None:
         """Raises `StorageError`."""
@@ -63,6 +97,7 @@ class Clustered:
                 db = await database.connect(self._url, _ANSWER_WITHIN_S, application_name=name)
                 undo.callback(db.terminate)
                 rooms_in_all = await lease.count_rooms()
+                bans = await PostgresBans(lease.db).in_force()
                 asked_at_ms, reports = parts.now_ms(), await lease.beat(is_serving, [])
             undo.pop_all()
 
@@ -82,11 +117,12 @@ class Clustered:
         )
         storage.rooms_in_all = rooms_in_all
         rooms = SharedRooms(config.quotas, storage, monitor, entropy, now_ms())
-        router = Router(config.quotas, rooms, monitor, entropy, config.public_url)
+        router = Router(config.quotas, rooms, monitor, entropy, config.public_url, parts.policy)
         dial = partial(OutgoingLine, self._secret, now_ms, end_turn_soon)
         loop = asyncio.get_running_loop()
         term = Term(lease.node_id, is_serving, router, loop, now_ms, parts.sockets, dial, hang_up)
-        self.term = term
+        self.term, term.standing.is_held_aside = term, self._is_held_aside
+        enforce(bans, self, parts)
         self._ended.clear()
         self._tasks = [loop.create_task(storage.run()), loop.create_task(self._keep(lease))]
         for task in self._tasks:
@@ -98,11 +134,12 @@ class Clustered:
             await self._ended.wait()
             is_serving = self.term.standing.is_serving
             why = "its lease is lost" if is_serving else "it cannot reach the other nodes"
+            why = "it is drained" if self._is_held_aside else why
             log.warning("Node %d has given up its rooms: %s", self.term.node_id, why)
             trouble = ""
             while self.term.has_ended:
                 try:
-                    await self.begin_term(is_serving)
+                    await self.begin_term(is_serving and not self._is_held_aside)
                 except StorageError as error:
                     if str(error) != trouble:
                         log.error("%s It keeps trying.", trouble := str(error))
@@ -110,7 +147,9 @@ class Clustered:
             log.info("It has a new lease, as node %d", self.term.node_id)
 
     async def serve_caller(self, wire: Wire, wanted: int) -> None:
-        if wanted == self.term.node_id and not self.term.has_ended:
+        if wanted == DESK:
+            await self._desk.serve(wire)
+        elif wanted == self.term.node_id and not self.term.has_ended:
             await receive_visitors(self.term, wire, self._parts.now_ms)
 
     async def _keep(self, lease: Lease) -> None:
@@ -128,15 +167,19 @@ class Clustered:
                 await lease.end_stuck_sessions()
                 self._storage.rooms_in_all = await lease.count_rooms()
                 term.router.rooms.directory.show_others(await lease.listings_of_others())
+                enforce(await PostgresBans(lease.db).in_force(), self, self._parts)
                 term.driver.end_turn_soon()
             if beat % _BEATS_A_SWEEP == 0 and now_ms() - began_at_ms >= START_GRACE_MS:
-                await lease.sweep()
+                for code in await lease.sweep():
+                    self._parts.monitor.room_closed(code, EXPIRED)
             await asyncio.sleep(max(0, asked_at_ms + HEARTBEAT_MS - now_ms()) / 1000)
 
 
 def _end_on_fault(term: Term, task: asyncio.Task[None]) -> None:
     if not task.cancelled() and (error := task.exception()):
-        if isinstance(error, database.FAULTS):
+        if isinstance(error, StorageError):
+            log.error("%s", error)
+        elif isinstance(error, database.FAULTS):
             log.error("%s", database.explain(error))
         else:
             log.error("Node %d has a fault", term.node_id, exc_info=error)

@@ -2,18 +2,20 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 from war_server.config import Config
+from war_server.edge.policy import Policy
 from war_server.edge.router import Router
 from war_server.gateway.sockets import Sockets
 from war_server.node.driver import Driver
 from war_server.node.monitor import ServerMonitor
+from war_server.storage.bans import BanTable
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parts:
     """What lasts as long as the process."""
 
@@ -21,6 +23,8 @@ class Parts:
     sockets: Sockets
     monitor: ServerMonitor
     now_ms: Callable[[], int]
+    policy: Policy
+    address: str = ""  # Of the public port, once it listens.
 
 
 class Core(Protocol):
@@ -32,8 +36,21 @@ class Core(Protocol):
     @property
     def driver(self) -> Driver: ...
 
+    @property
+    def node_id(self) -> int | None: ...
+
     def count_rooms(self) -> int:
         """Loaded or not, on all nodes."""
+
+    def forwarded(self) -> int: ...
+
+    def trouble(self) -> str | None:
+        """Why it takes no connections, in a word or two."""
+
+    def stand_aside(self, on: bool) -> None:
+        """Hand every room on to the other nodes, and take none."""
+
+    def ban_table(self) -> AbstractAsyncContextManager[BanTable]: ...
 
 
 async def save_everything(core: Core, within_s: float) -> None:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 
 from war_protocol.errors import ErrorCode
-from war_server.logs import log
+from war_server.logs import RECORD, log
 
 BUCKETS_S = (0.0001, 0.0005, 0.002, 0.01, 0.05, 0.25, 1)
 
@@ -34,6 +34,16 @@ class ServerMonitor:
         self.refusals[code] += 1
         if code in (ErrorCode.SERVER_FULL, ErrorCode.TOO_MANY_GUESSES):
             log.warning("A limit turned a client away: %s", code)
+
+    def room_opened(self, code: str, address: str, is_public: bool) -> None:
+        access = "public" if is_public else "private"
+        log.info("Room %s opened, %s, from %s", code, access, address, extra=RECORD)
+
+    def room_closed(self, code: str, why: str) -> None:
+        log.info("Room %s closed: %s", code, why, extra=RECORD)
+
+    def member_removed(self, code: str, player: str, by: str) -> None:
+        log.info("Room %s: %s was removed by %s", code, player, by, extra=RECORD)
 
     def room_failed(self, code: str, error: Exception) -> None:
         log.error(

@@ -16,6 +16,7 @@ from ipaddress import ip_network
 from war_protocol.codec import Codec
 from war_server.bucket import Buckets
 from war_server.config import Config, StartError
+from war_server.edge.policy import Policy
 from war_server.edge.router import Router
 from war_server.gateway.listener import Listener, listen, load_tls
 from war_server.gateway.pacing import BURST_SECONDS, Pacing
@@ -49,10 +50,11 @@ async def serving(config: Config, now_ms: Callable[[], int] | None = None) -> As
     now_ms = now_ms or (wall_ms if config.database else RunningClock().now_ms)
     monitor = ServerMonitor()
     sockets = Sockets(now_ms, monitor.loop_lag.observe)
+    parts = Parts(config, sockets, monitor, now_ms, Policy(config.public_rooms, config.public_chat))
     async with AsyncExitStack() as stack:
         tls = load_tls(config)
         try:
-            core = await stack.enter_async_context(_core(Parts(config, sockets, monitor, now_ms)))
+            core = await stack.enter_async_context(_core(parts))
         except StorageError as error:
             raise StartError(str(error)) from error
         listening = stack.enter_context(listen(config))
@@ -101,6 +103,8 @@ async def serving(config: Config, now_ms: Callable[[], int] | None = None) -> As
         accept(listening, config, tls)
         stack.push_async_callback(stop_accepting)
         host, port = listening.getsockname()[:2]
+        shown = config.advertise if config.database else host
+        parts.address = f"[{shown}]:{port}" if ":" in shown else f"{shown}:{port}"
         yield Server(host, port, core, sockets, monitor, tunnel_port)
 
 

@@ -2,32 +2,64 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    closing,
+    nullcontext,
+    suppress,
+)
 
 from war_server.edge.router import Router
+from war_server.gateway.listener import listen_privately
 from war_server.hosting.live_rooms import LiveRooms
+from war_server.node.admin import access
+from war_server.node.admin.desk import Desk, enforce
 from war_server.node.core import Core, Parts, save_everything
 from war_server.node.driver import Driver
 from war_server.node.tick import Tick
+from war_server.node.wire import answering
+from war_server.storage.bans import BanTable
+from war_server.storage.errors import StorageError
 from war_server.storage.sqlite import SqliteStorage
+from war_server.storage.sqlite_bans import SqliteBans
 
 _UPKEEP_EVERY_S = 1
 _LAST_SAVE_TIMEOUT_S = 5
 
 
 class Single:
+    node_id = None
+
     def __init__(self, parts: Parts, storage: SqliteStorage) -> None:
         config, monitor, entropy = parts.config, parts.monitor, secrets.token_bytes
         self._sockets, self._tick = parts.sockets, Tick()
+        self.bans = SqliteBans(storage)
         self._rooms_at_start = storage.count()
         rooms = LiveRooms(config.quotas, storage, monitor, entropy, parts.now_ms())
-        self.router = Router(config.quotas, rooms, monitor, entropy, config.public_url)
+        self.router = Router(
+            config.quotas, rooms, monitor, entropy, config.public_url, parts.policy
+        )
         self.driver = Driver(self.router, asyncio.get_running_loop(), parts.now_ms, self._write_out)
 
     def count_rooms(self) -> int:
         rooms = self.router.rooms
         return len(rooms.catalogue) if rooms.has_listed_all() else self._rooms_at_start
+
+    def forwarded(self) -> int:
+        return 0
+
+    def trouble(self) -> None:
+        return None
+
+    def stand_aside(self, on: bool) -> None:
+        """There is nobody to hand on to, and `war admin` does not ask it."""
+
+    def ban_table(self) -> AbstractAsyncContextManager[BanTable]:
+        return nullcontext(self.bans)
 
     def _write_out(self) -> None:
         self._sockets.write_out()
@@ -43,19 +75,34 @@ async def alone(parts: Parts) -> AsyncIterator[Core]:
         loop.call_soon_threadsafe(core.driver.end_turn_soon)
 
     on_commit = parts.monitor.commit_time.observe
-    with closing(SqliteStorage(parts.config.data, on_commit, storage_is_ready)) as storage:
+    folder = parts.config.data
+    async with AsyncExitStack() as stack:
+        storage = stack.enter_context(closing(SqliteStorage(folder, on_commit, storage_is_ready)))
         core = Single(parts, storage)
-        upkeep = asyncio.create_task(_upkeep(parts, storage))
-        try:
-            yield core
-        finally:
-            upkeep.cancel()
-            await save_everything(core, _LAST_SAVE_TIMEOUT_S)
-            await parts.sockets.close_all(parts.config.farewell)
+        stack.push_async_callback(parts.sockets.close_all, parts.config.farewell)
+        stack.push_async_callback(save_everything, core, _LAST_SAVE_TIMEOUT_S)
+        enforce(await core.bans.in_force(), core, parts)
+
+        private, desk = stack.enter_context(listen_privately("127.0.0.1", 0)), Desk(core, parts)
+        way_in = access.Access(private.getsockname()[1], secrets.token_bytes())
+        await stack.enter_async_context(
+            answering(private, way_in.secret, lambda wire, _: desk.serve(wire))
+        )
+        access.remove_from(folder)  # A server that was killed leaves its own.
+        access.leave_in(folder, way_in)
+        stack.callback(access.remove_from, folder)
+        stack.callback(asyncio.create_task(_upkeep(core, parts, storage, way_in)).cancel)
+        yield core
 
 
-async def _upkeep(parts: Parts, storage: SqliteStorage) -> None:
+async def _upkeep(
+    core: Single, parts: Parts, storage: SqliteStorage, way_in: access.Access
+) -> None:
     while True:
         await asyncio.sleep(_UPKEEP_EVERY_S)
         parts.now_ms()  # Shows the clock that the server runs.
+        access.leave_in(parts.config.data, way_in)
+        if any(ban.until_s and ban.until_s <= time.time() for ban in parts.policy.bans.all):
+            with suppress(StorageError):
+                enforce(await core.bans.in_force(), core, parts)
         storage.check_files()

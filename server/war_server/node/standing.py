@@ -15,11 +15,12 @@ _RETURN_AFTER_MS = 4000  # By then the others would have reported a break.
 class Standing:
     def __init__(self, node_id: int, is_serving: bool) -> None:
         self.is_serving = is_serving
+        self.is_held_aside = False  # By the operator.
         self._node_id = node_id
         self._in_doubt_since_ms: int | None = None
 
     def review(self, reports: list[NodeReport], now_ms: int) -> None:
-        if self._should_serve(reports) == self.is_serving:
+        if self.is_held_aside or self._should_serve(reports) == self.is_serving:
             self._in_doubt_since_ms = None
         elif self._in_doubt_since_ms is None:
             self._in_doubt_since_ms = now_ms

@@ -230,6 +230,15 @@ class Room:
         """A screen alone does not make it so."""
         return self._empty_since_ms is None
 
+    def is_public(self) -> bool:
+        return self._state.public
+
+    def is_playing(self) -> bool:
+        return self._table is not None
+
+    def has(self, player: str) -> bool:
+        return any(member.id == player for member in self._state.members)
+
     def is_host(self, player: str) -> bool:
         return self._state.host == player
 

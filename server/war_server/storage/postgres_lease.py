@@ -55,6 +55,7 @@ _EXPIRE = f"""
         SELECT code FROM war.rooms WHERE node IS NULL AND empty_since + lasts < now()
         LIMIT {_SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED
     )
+    RETURNING code
 """
 
 _decode_listing = msgspec.msgpack.Decoder(Listing).decode
@@ -98,10 +99,15 @@ class Lease:
     async def count_rooms(self) -> int:
         return int(await self.db.fetchval("SELECT count(*) FROM war.rooms"))
 
-    async def sweep(self) -> None:
+    async def sweep(self) -> list[str]:
         """Start the clock on the rooms of dead nodes, and delete those whose time is up."""
         await self.db.execute(_FREE_ORPHANS)
-        await self.db.execute(_EXPIRE)
+        return [row[0] for row in await self.db.fetch(_EXPIRE)]
+
+
+async def living_nodes(db: Connection) -> list[Node]:
+    query = f"SELECT id, host, port FROM war.nodes WHERE NOT {_IS_DEAD} ORDER BY id"
+    return [Node(*row) for row in await db.fetch(query, 0)]
 
 
 def name_of(node_id: int) -> str:

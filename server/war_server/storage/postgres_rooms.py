@@ -9,7 +9,7 @@ import msgspec
 
 from war_server.hosting.catalogue import SAFE_FROM_STRANGERS_MS, TOO_MANY_IN_ALL, TOO_MANY_OF_YOURS
 from war_server.hosting.ports import Elsewhere, Listed, LoadAnswer, Loaded, LoadFailed, Node
-from war_server.hosting.shared_ports import Facts
+from war_server.hosting.shared_ports import Facts, Space
 from war_server.quotas import Quotas
 from war_server.storage.postgres_database import NODE_LOCKS, Connection
 
@@ -88,7 +88,7 @@ _GIVE_WAY = """
         )
         RETURNING code
     )
-    SELECT (TABLE excess) <= (SELECT count(*) FROM gone)
+    SELECT (TABLE excess), array(TABLE gone)
 """
 _OWN_AND_EMPTY = "address = $1 AND empty_since IS NOT NULL"
 _LONG_EMPTY = f"empty_since < now() - interval '{SAFE_FROM_STRANGERS_MS}ms'"
@@ -143,6 +143,10 @@ class RoomTable:
         more_after = rows[-1][0] if len(rows) == ROOMS_PER_PAGE else None
         return Listed({code: snapshot for _, code, snapshot in rows}, more_after)
 
+    async def snapshots(self, only: str | None) -> list[bytes]:
+        query = "SELECT snapshot FROM war.rooms WHERE $1::text IS NULL OR code = $1"
+        return [row[0] for row in await self._db.fetch(query, only)]
+
     async def with_key(self, key_hash: bytes) -> str | None:
         code: str | None = await self._db.fetchval(_WITH_KEY, key_hash.hex())
         return code
@@ -152,12 +156,15 @@ class RoomTable:
         row = row or await self._db.fetchrow(_MATCHMAKER, mode, self._node_id)
         return Node(*row) if row and row[0] != self._node_id else None
 
-    async def make_space(self, address: str, quotas: Quotas, may_be_full: bool) -> str | None:
-        if not await self._db.fetchval(_GIVE_WAY_TO_OWN, address, quotas.max_rooms_per_address):
-            return TOO_MANY_OF_YOURS.format(most=quotas.max_rooms_per_address)
-        if may_be_full and not await self._db.fetchval(_GIVE_WAY_TO_ANY, address, quotas.max_rooms):
-            return TOO_MANY_IN_ALL
-        return None
+    async def make_space(self, address: str, quotas: Quotas, may_be_full: bool) -> Space:
+        most = quotas.max_rooms_per_address
+        ((excess, gone),) = await self._db.fetch(_GIVE_WAY_TO_OWN, address, most)
+        if excess > len(gone):
+            return Space(gone, TOO_MANY_OF_YOURS.format(most=most))
+        if not may_be_full:
+            return Space(gone, None)
+        ((excess, more),) = await self._db.fetch(_GIVE_WAY_TO_ANY, address, quotas.max_rooms)
+        return Space(gone + more, TOO_MANY_IN_ALL if excess > len(more) else None)
 
     async def _part_with(self, statement: str, codes: Sequence[str]) -> None:
         if codes := [code for code in codes if code in self._epochs]:

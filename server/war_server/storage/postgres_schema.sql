@@ -48,3 +48,9 @@ CREATE TABLE war.matchmakers (
     node integer NOT NULL,
     until timestamptz NOT NULL
 );
+
+CREATE TABLE war.bans (
+    network text PRIMARY KEY,
+    until_s bigint,  -- Unix time. NULL is for ever.
+    reason text NOT NULL
+);

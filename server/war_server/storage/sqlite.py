@@ -90,6 +90,10 @@ class SqliteStorage:
             self._start_upkeep(self._checkpoint)
         return answers
 
+    def idle_file(self) -> SqliteFile | None:
+        """For other tables. Use it at once, and do not keep it."""
+        return None if self._is_in_upkeep() else self._file
+
     def check_files(self) -> None:
         """Call every few seconds: SQLite goes on writing to a deleted file, and says nothing."""
         if not self._is_in_upkeep() and (self._is_lost or not self._file.is_in_place()):
