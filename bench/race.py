@@ -211,5 +211,14 @@ class _NoMonitor:
 
     def refused(self, code: str) -> None: ...
 
+    def room_opened(self, code: str, address: str, is_public: bool) -> None:
+        pass
+
+    def room_closed(self, code: str, why: str) -> None:
+        pass
+
+    def member_removed(self, code: str, player: str, by: str) -> None:
+        pass
+
     def room_failed(self, code: str, error: Exception) -> None:
         raise error

@@ -6,21 +6,25 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from war_cli import play
+from war_cli import admin, play
+from war_cli.migrate import migrate
 from war_cli.options import Data, WrongCall, data_folder, with_flags
 from war_cli.reach import Reach
 from war_cli.serve import serve
 from war_cli.simulate import simulate
 from war_protocol.text import printable
 from war_server.config import StartError
+from war_server.node.admin.messages import AdminError
+from war_server.storage.errors import StorageError
 
 app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (play.host, play.join, play.rooms, serve, simulate):
+for command in (play.host, play.join, play.rooms, serve, migrate, simulate):
     app.command()(command)
+app.add_typer(admin.app, name="admin")
 
 
 @app.callback(invoke_without_command=True)
@@ -72,7 +76,7 @@ def main() -> NoReturn:
         _fail(error.format_message(), error.exit_code)
     except typer.Abort:
         _fail("Stopped.", 1)
-    except (StartError, OSError) as error:
+    except (StartError, StorageError, AdminError, OSError) as error:
         _fail(str(error), 1)
     except Exception as error:
         from war_client.failure import Failure

@@ -4,6 +4,8 @@ import logging
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import typer
+
 from war_cli.browser_ports import port_warning
 from war_cli.options import (
     Data,
@@ -20,6 +22,11 @@ from war_server.quotas import Quotas
 
 def _limit(name: str, help_text: str, least: int = 1) -> Any:
     return server_option(name, help_text, min=least, max=10**9, metavar="N")
+
+
+def _switch(name: str, help_text: str) -> Any:
+    variable = f"WAR_{name.upper().replace('-', '_')}"
+    return typer.Option(f"--{name}/--no-{name}", envvar=variable, help=help_text)
 
 
 def quota_flags(
@@ -116,6 +123,8 @@ def serve(
     metrics_bind: Annotated[
         str, server_option("metrics-bind", "The metrics' address.", metavar="ADDRESS")
     ] = Config.metrics_bind,
+    public_rooms: Annotated[bool, _switch("public-rooms", "Allow public rooms.")] = True,
+    public_chat: Annotated[bool, _switch("public-chat", "Allow chat in public rooms.")] = True,
     log_format: Annotated[
         Literal["text", "json"], server_option("log-format", "Of the lines on standard error.")
     ] = "text",
@@ -143,6 +152,8 @@ def serve(
         metrics_bind=metrics_bind,
         metrics_port=metrics_port,
         quotas=quotas,
+        public_rooms=public_rooms,
+        public_chat=public_chat,
         **proxy,
         **traffic,
     )

@@ -39,6 +39,15 @@ class StrictMonitor:
     def refused(self, code):
         self.refusals[code] += 1
 
+    def room_opened(self, code, address, is_public):
+        pass
+
+    def room_closed(self, code, why):
+        pass
+
+    def member_removed(self, code, player, by):
+        pass
+
     def room_failed(self, code, error):
         if self.failures is None:
             raise error
