@@ -4,9 +4,12 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.support.storage import all_rows
 from tests.support.world import World
 from war_client.saved_state import SavedState
+from war_server.edge.policy import Ban
 from war_server.storage.sqlite import SqliteStorage
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -83,3 +86,23 @@ def test_a_look_a_wish_and_a_screen_stored_in_format_1_still_hold(tmp_path):
     host, guest, screen = joined.view.members
     assert (host.colour, host.symbol, guest.wants_rematch) == ("pink", "whale", True)
     assert screen.screen
+
+
+@pytest.mark.parametrize("fixture", ["format-1-bans", "postgresql-1"])
+async def test_rooms_and_bans_stored_in_either_database_still_hold(
+    fixture, request, start_server, tmp_path
+):
+    shutil.copytree(FORMAT_1, tmp_path / "kept")
+    shutil.copytree(FORMAT_1.with_name(fixture), tmp_path / "kept", dirs_exist_ok=True)
+    url = None
+    if fixture == "postgresql-1":
+        url = request.getfixturevalue("database")
+        request.getfixturevalue("postgres").run("psql", "-Xf", str(tmp_path / "kept/war.sql"), url)
+    server = await start_server(data=tmp_path / "kept" / "server", database=url)
+    for seat in SavedState(tmp_path / "kept" / "client").seats():
+        joined = await (await server.wire()).ask("resume", room=seat.room, token=seat.token)
+        assert joined["type"] == "joined"
+    assert server.router._policy.bans.all == [
+        Ban("2001:db8::/64", 4102444800, ""),
+        Ban("203.0.113.0/24", None, "Manners."),
+    ]

@@ -1,0 +1,138 @@
+"""Each test runs on a server that is alone, and on two nodes with the guests on the second."""
+
+import asyncio
+import logging
+from ipaddress import ip_network
+
+import pytest
+
+import war_client
+from tests.support.admin import Operator
+from tests.support.live import flip_to_the_end, until
+from war_protocol import commands
+from war_protocol.rules import Rules
+
+PROXY = {"trusted_proxies": (ip_network("127.0.0.1"),)}
+
+
+@pytest.fixture(params=["alone", "nodes"])
+def url(request):
+    return request.getfixturevalue("database") if request.param == "nodes" else None
+
+
+@pytest.fixture
+async def home(start_server, url):
+    return await start_server(database=url, **PROXY)
+
+
+@pytest.fixture
+async def door(start_server, home, url):
+    return await start_server(database=url, **PROXY) if url else home
+
+
+@pytest.fixture
+def operator(home, door, url, monkeypatch, capsys, caplog):
+    caplog.set_level(logging.INFO, "war")
+    return Operator(
+        ["--database", url] if url else ["--data", home.config.data], monkeypatch, capsys
+    )
+
+
+def wire_from(server, address):
+    return server.wire(additional_headers={"X-Forwarded-For": address})
+
+
+async def restart(*servers):
+    for server in set(servers):
+        await server.stop()
+    for server in set(servers):
+        await server.start()
+
+
+async def test_the_operator_sees_every_room_with_its_addresses_and_chat(operator, home, door):
+    await (await home.create("Asleep")).close()
+    await restart(home, door)
+    code = (await home.create("[b]Ann")).view.room
+    bo = await wire_from(door, "203.0.113.7")
+    await bo.ask("join", room=code, name="Bo")
+    await bo.send("chat", text="[red]$(hello)")
+    await bo.expect("said")
+    rooms = await operator.reads("rooms")
+    assert [(r["host"], r["loaded"], r["public"]) for r in rooms] == [
+        ("[b]Ann", True, False),
+        ("Asleep", False, False),
+    ]
+    shown = await operator.does("show", f"https://example.com/war/{code.lower()}")
+    assert all(text in shown for text in ("[b]Ann", "203.0.113.7", "[red]$(hello)"))
+    status = await operator.reads("status")
+    assert (status["players"], status["rooms"], len(status["nodes"])) == (2, 2, len({home, door}))
+
+
+async def test_a_closed_room_is_gone_for_good_and_its_players_read_why(
+    operator, home, door, caplog
+):
+    asleep = await home.create()
+    await asleep.close()
+    await restart(home, door)
+    ann = await door.create(public=True)
+    bo = await home.join(ann.view.room, "Bo")
+    assert "told 2 players" in await operator.does("close", ann.view.room, "--reason", "Be kind.")
+    for player in (ann, bo):
+        await until(lambda player=player: player.status == "ended")
+        assert "The operator closed this room. Be kind." in player.session.failure.message
+    await operator.does("close", asleep.view.room)
+    assert "no room" in await operator.is_refused("close", ann.view.room)
+    await restart(home, door)
+    assert await operator.reads("rooms") == []
+    for line in ("opened, public, from 127.0.0.1", "closed: the operator closed it"):
+        assert f"Room {ann.view.room} {line}" in caplog.text
+
+
+async def test_a_ban_removes_a_member_and_holds_everywhere_through_a_restart(operator, home, door):
+    ann = await home.create()
+    bo = await wire_from(door, "2001:db8::7")
+    await bo.ask("join", room=ann.view.room, name="Big Bo")
+    await bo.send("chat", text="rude")
+    await ann.wait_until(lambda: ann.view.chat)
+    said = await operator.does("ban", ann.view.room, "big", "bo", "--reason", "Manners.")
+    assert "Banned 2001:db8::/64 until" in said
+    assert (await bo.close_code(), bo.socket.close_reason[-8:]) == (4005, "Manners.")
+    await ann.wait_until(lambda: len(ann.view.members) == 1 and not ann.view.chat)
+    await operator.does("ban", "203.0.113.99/24", "--for", "ever")
+    await restart(home, door)
+    for server, address in ((home, "2001:db8::8"), (door, "203.0.113.1")):
+        assert await (await wire_from(server, address)).close_code() == 4005
+    assert "one on 203.0.113.0/24" in await operator.is_refused("unban", "203.0.113.1")
+    await operator.does("unban", "203.0.113.0/24")
+    assert (await (await wire_from(door, "203.0.113.1")).ask("ping"))["type"] == "pong"
+
+
+async def test_a_ban_finds_a_member_who_has_just_gone_and_expires(operator, home, door):
+    ann = await home.create()
+    bo = await wire_from(door, "203.0.113.7")
+    await bo.ask("join", room=ann.view.room, name="Bo")
+    await bo.socket.close()
+    await ann.wait_until(lambda: ann.view.members[-1].away)
+    assert "removed 1 player" in await operator.does("ban", ann.view.room, "p2", "--for", "1s")
+    await until(lambda: not door.router._policy.bans.all)
+    assert (await (await wire_from(door, "203.0.113.7")).ask("ping"))["type"] == "pong"
+
+
+async def test_a_drain_is_announced_and_lets_only_the_running_game_finish(
+    operator, home, door, caplog
+):
+    ann, bo = await home.table(2, Rules(round_limit=3))
+    cy = await door.create("Cy")
+    assert "Told 3 players" in await operator.does("say", "Restart", "at 100%s")
+    for player in (ann, bo, cy):
+        await player.wait_until(lambda player=player: player.view.chat)
+        assert player.view.chat[0].text == "Restart at 100%s"
+    assert "Still being played: 1" in await operator.does("drain")
+    with pytest.raises(war_client.Failure, match="no new games"):
+        await door.create()
+    await asyncio.gather(operator.does("drain", "--wait"), *map(flip_to_the_end, (ann, bo)))
+    with pytest.raises(war_client.Failure, match="no new games"):
+        await ann.do(commands.Start())
+    await operator.does("drain", "--cancel")
+    await ann.do(commands.Start())
+    assert all(action in caplog.text for action in ("said 'Restart", "began a drain", "ended any"))

@@ -1,0 +1,134 @@
+"""What differs between a folder and a database: backups, moving, and the ways to get it wrong."""
+
+import re
+import shlex
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+
+import war_client
+from tests.support.admin import Operator
+from tests.support.live import until
+from war_cli.admin import target
+from war_cli.options import WrongCall
+from war_client.saved_state import SavedState
+from war_server.node.admin import access
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture
+def operator(tmp_path, monkeypatch, capsys):
+    return Operator(["--data", tmp_path / "server"], monkeypatch, capsys)
+
+
+async def round_of(server, player):
+    async with await war_client.resume(f"{server.url}/{player.view.room}", player.token) as again:
+        return again.view.game.counts
+
+
+async def test_a_backup_taken_in_mid_game_can_be_served(operator, start_server, server, tmp_path):
+    ann, _ = await server.table(2)
+    await operator.does("ban", "203.0.113.7")
+    copy = tmp_path / "a folder?" / "war.sqlite3"
+    await operator.does("backup", copy)
+    assert "already there" in await operator.is_refused("backup", copy)
+    assert [*copy.parent.iterdir()] == [copy]
+    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+    restored = await start_server(data=copy.parent)
+    assert await round_of(restored, ann) == [26, 26]
+    assert restored.router._policy.bans.on("203.0.113.7")
+
+
+async def test_the_documented_dump_can_be_restored_and_served(
+    operator, start_server, postgres, database, tmp_path, monkeypatch
+):
+    ann, _ = await (await start_server(database=database)).table(2)
+    operator.where = ["--database", database]
+    assert "pg_dump" in await operator.is_refused("backup", "copy")
+    monkeypatch.chdir(tmp_path)
+    urls = {"pg_dump": database, "pg_restore": postgres.new_database()}
+    lines = re.findall(r"^pg_.*", (ROOT / "docs" / "admin.md").read_text(encoding="utf-8"), re.M)
+    for program, *arguments in map(shlex.split, lines):
+        postgres.run(program, *(a.replace("$WAR_DATABASE", urls[program]) for a in arguments))
+    assert await round_of(await start_server(database=urls["pg_restore"]), ann) == [26, 26]
+
+
+async def test_a_drained_node_hands_its_games_on(operator, start_server, database):
+    one, two = [await start_server(database=database) for _ in range(2)]
+    operator.where = ["--database", database]
+    code = (await one.create()).view.room
+    bo = await two.join(code, "Bo")
+    await operator.does("drain", "--node", f"127.0.0.1:{one.port}")
+    await until(lambda: two.router.rooms.get(code) and bo.status == "connected")
+    await until(lambda: not one.core.term.has_ended)
+    assert (await one.http("GET /readyz"))[0] == 503
+    nodes = (await operator.reads("status"))["nodes"]
+    assert [node["state"] for node in nodes] == ["serving", "drained"]
+    assert "No other node" in await operator.is_refused("drain", "--node", nodes[0]["id"])
+    await operator.does("drain", "--node", nodes[1]["id"], "--cancel")
+    assert not one.core.term.standing.is_held_aside
+
+
+async def test_rooms_of_the_first_release_move_to_postgresql_with_their_tokens(
+    operator, start_server, database, tmp_path
+):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "format-1", tmp_path / "kept")
+    command = "migrate", "--data", tmp_path / "kept" / "server", "--database", database
+    assert await operator.war(*command) == (0, "Rooms copied: 4. Bans copied: 0.\n", "")
+    assert "has these codes already" in (await operator.war(*command))[1]
+    node = await start_server(database=database)
+    for seat in SavedState(tmp_path / "kept" / "client").seats():
+        joined = await (await node.wire()).ask("resume", room=seat.room, token=seat.token)
+        assert (joined["type"], joined["token"]) == ("joined", seat.token)
+
+
+async def test_a_mistake_gets_one_sentence(operator, start_server, database, tmp_path, monkeypatch):
+    assert "No War server is running" in await operator.is_refused("status")
+    assert not (tmp_path / "server").exists()
+    server = await start_server()
+    status, _, err = await operator.war("migrate", *operator.where, "--database", database)
+    assert (status, "Another War server" in err) == (1, True)
+    code = (await server.create()).view.room
+    for words, sentence in {
+        "show BCDFG": "There is no room BCDFG",
+        "close nonsense": "not a room code",
+        f"ban {code}": "Say which member",
+        f"ban {code} Nobody": "has no member",
+        "ban example.com": "not an address",
+        "ban 10.0.0.1 --for soon": "--for takes a time",
+        f"close {code} --reason {'é' * 41}": "80 bytes",
+        "say \x1b[2J": "control characters",
+        "drain --node 1": "several nodes",
+        f"status --database {database}": "not both",
+    }.items():
+        assert sentence in await operator.is_refused(*words.split())
+    assert server.router.rooms.players() == 1
+
+    way_in = tmp_path / "server" / access.FILE_NAME
+    assert stat.S_IMODE(way_in.stat().st_mode) == 0o600
+    way_in.write_text(re.sub(r'"secret":"[^"]*"', '"secret":"AAAA"', way_in.read_text()))
+    assert "No War server" in await operator.is_refused("say", "hello")
+
+    def forbidden(_):
+        raise PermissionError
+
+    monkeypatch.setattr(access, "read_from", forbidden)
+    assert "may not read" in await operator.is_refused("status")
+    operator.where = ["--database", database]
+    assert "No War server has used" in await operator.is_refused("status")
+    await (await start_server(database=database)).stop()
+    assert "No War node is running" in await operator.is_refused("status")
+
+
+def test_times_and_addresses_are_taken_as_people_type_them():
+    times = ["90s", "30 min", "2H", "2 hours", "1 day", "2weeks", "forever"]
+    assert [*map(target.duration_s, times)] == [90, 1800, 7200, 7200, 86_400, 1_209_600, None]
+    addresses = [" 10.1.2.3", "10.1.2.3/8", "[2001:DB8::1]", "::ffff:10.1.2.3"]
+    networks = ["10.1.2.3/32", "10.0.0.0/8", "2001:db8::/64", "10.1.2.3/32"]
+    assert [*map(target.network, addresses)] == networks
+    for unclear in ("0h", "24", "1 month"):
+        with pytest.raises(WrongCall):
+            target.duration_s(unclear)
