@@ -84,8 +84,7 @@ class Run:
         await self._all_ready()
 
     async def _note_waits(self, name: str, since_s: float) -> None:
-        async with asyncio.timeout(60):
-            await self.tables.all_are_answered()
+        await self.tables.all_are_answered()
         back_at_s, self.tables.back_at_s = self.tables.back_at_s, {}
         self.waits_s[name].append([at_s - since_s for at_s in back_at_s.values() if at_s > since_s])
 

@@ -4,7 +4,6 @@ It must run inside new network and mount namespaces, which lead nowhere.
 """
 
 import asyncio
-import os
 import signal
 import subprocess
 import sys
@@ -14,16 +13,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
-import trustme
 
 from tools import nginx
 from tools.postgres import Postgres
 
-URL = "https://127.0.0.1:8443/war"
+URL = "http://127.0.0.1:8080/war"
 _PROXY, _DATABASE = "10.0.0.1", "10.0.0.2"
 _NODES = ("10.0.0.11", "10.0.0.12", "10.0.0.13")  # As in the docs' configuration.
 _NOBODY = "lladdr 02:00:00:00:00:99 nud permanent"
 _RAISED = ("max-connections-per-address", "max-rooms-per-address", "max-message-rate-per-address")
+# One process plays for everyone, and could not do hundreds of handshakes in the time measured.
+_NO_TLS = {" ssl;": ";", "ssl_certificate": "# ssl_certificate"}
 
 Heal = Callable[[], object]
 
@@ -125,17 +125,13 @@ def site(folder: Path) -> Iterator[tuple[list[Node], Postgres, str]]:
     _ip("link set lan address 02:00:00:00:00:01")
     for address in (_PROXY, _DATABASE):
         _ip(f"address add {address}/24 dev lan")
-    authority = trustme.CA()
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(folder / "pem")
-    authority.cert_pem.write_to_path(folder / "authority")
-    os.environ["SSL_CERT_FILE"] = str(folder / "authority")
     with ExitStack() as stack:
         postgres = stack.enter_context(Postgres(_DATABASE))
         database = postgres.new_database()
         nodes = [Node(address, database, folder / f"{address}.log") for address in _NODES]
         for node in nodes:
             stack.callback(node.kill)
-        proxy = [nginx.program() or "nginx", *nginx.arguments("nodes.md", folder, 8443, {})]
+        proxy = [nginx.program() or "nginx", *nginx.arguments("nodes.md", folder, 8080, _NO_TLS)]
         log = stack.enter_context((folder / "nginx.log").open("wb"))
         stack.callback(subprocess.Popen(proxy, stderr=log).kill)
         yield nodes, postgres, database

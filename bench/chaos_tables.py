@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from time import perf_counter
 
@@ -13,6 +14,7 @@ from war_protocol import commands, events
 from war_protocol.rules import Rules
 
 SEATS = 4
+_BACK_WITHIN_S = 25
 _PASSING = ("closed", "restarting", "unreachable", "not_war", "disconnected")
 
 
@@ -32,7 +34,10 @@ class Tables:
             await self._play(rules, rng)
 
     async def all_are_answered(self) -> None:
-        await asyncio.gather(*(self._insist(client, commands.Ping()) for client in self._playing))
+        asking = {asyncio.create_task(self._insist(c, commands.Ping())): c for c in self._playing}
+        _, late = await asyncio.wait(asking, timeout=_BACK_WITHIN_S)
+        for client in (asking[task] for task in late):
+            raise RuntimeError(f"{len(late)} never came back: {client.session.trouble}")
 
     async def _play(self, rules: Rules, rng: random.Random) -> None:
         host = await self._enter(commands.Create("Player 0", rules, key=new_key()))
@@ -92,8 +97,8 @@ class Tables:
 
     async def _insist(self, client: Client, command: commands.Command) -> None:
         while client in self._playing:
-            try:
+            await client.wait_until(lambda: client.status != "reconnecting")
+            with suppress(Failure):
                 await client.do(command)
                 return
-            except Failure:
-                await asyncio.sleep(0.05)
+            await asyncio.sleep(0.05)

@@ -13,12 +13,12 @@ def program() -> str | None:
     return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
 
-def arguments(page: str, folder: Path, port: int, addresses: Mapping[str, str]) -> list[str]:
-    """Only the name, the addresses and the certificate change. That is `pem` in the folder."""
+def arguments(page: str, folder: Path, port: int, changes: Mapping[str, str]) -> list[str]:
+    """With these changes to its text, and with `pem` in the folder as its certificate."""
     (block,) = re.findall(r"```nginx\n(.*?)```", (_DOCS / page).read_text(encoding="utf-8"), re.S)
     block = re.sub(r"/etc/letsencrypt/\S+pem", str(folder / "pem"), block)
-    changes = {"listen 443": f"listen 127.0.0.1:{port}", "example.com": "localhost", **addresses}
-    for documented, ours in changes.items():
+    here = {"listen 443": f"listen 127.0.0.1:{port}", "example.com": "localhost"}
+    for documented, ours in {**here, **changes}.items():
         block = block.replace(documented, ours)
     scratch = "".join(f"{kind}_temp_path {folder};" for kind in _SCRATCH)
     (folder / "conf").write_text(
