@@ -211,6 +211,8 @@ class PlainGame:
 
     def _name_laggards(self) -> None:
         game = self._client.view.game
+        if self._trouble:
+            return  # Nobody is to blame while the link is down.
         if game and game.waiting and not game.paused:
             self._say_all([f"Waiting for {words.who(game, game.waiting, self._client.seat)}."])
 

@@ -72,6 +72,7 @@ async def test_hosting_from_the_home_screen_to_a_rematch(tmp_path):
             await screen.choose("Bo")
             await screen.shows("Remove Bo?")
             await screen.choose("Yes")
+            await screen.choose("Leave it open")
             await until(lambda: bo.status == "ended")
         await screen.press("question_mark")
         await screen.shows("Most cards after 50 rounds wins.")

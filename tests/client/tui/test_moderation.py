@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.client.stand_ins import ANNOUNCEMENT, announce, switch_off
+from tests.client.stand_ins import ANNOUNCEMENT, NO_DATABASE, announce, switch_off
 from tests.support.live import until
 from tests.support.scenes import draw, moments
 from tests.support.terminal import terminal
@@ -56,3 +56,9 @@ def test_the_longest_announcement_shows_whole_at_any_moment_and_then_goes(size, 
         recent.announce(text, now_ms)
         assert text in " ".join(" ".join(draw(view, player, recent, now_ms, size)).split())
         assert "word" not in "".join(draw(view, player, recent, now_ms + 30_000, size))
+
+
+def test_the_servers_sentence_on_an_outage_shows_whole_on_the_smallest_screen():
+    _, *moment = next(moments(2, "classic"))
+    rows = draw(*moment, (48, 14), trouble=f"Reconnecting… {NO_DATABASE}")
+    assert NO_DATABASE in " ".join(" ".join(rows).split())

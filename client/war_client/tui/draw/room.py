@@ -39,6 +39,9 @@ def draw(canvas: Canvas, scene: Scene) -> None:
         (speed if view.rules.mode == "speed" else classic).draw(main, scene)
     if scene.talking:
         news_height = max(news_height, min(len(view.chat) + 1, canvas.height // 2))
+    if scene.trouble:  # The table is standing still, so it may be covered.
+        news_height = max(news_height, len(wrap(scene.trouble, canvas.width - 2)))
+        news_height = min(news_height, canvas.height // 2)
     _draw_news(canvas.part(0, canvas.height - 1 - news_height, height=news_height), scene)
     for y, text in enumerate(announced[: canvas.height - 2], 1):
         canvas.part(0, y, height=1).fill("operator")
