@@ -47,7 +47,7 @@ export function chatSheet(session) {
     input.focus();
   };
   const form = h("form", { className: "row", onsubmit }, input, h("button", "primary", "Send"));
-  const [mutes, off] = [mutesPanel(session), h("p", "actions centred")];
+  const [mutes, off] = [mutesPanel(session), h("p", "centred")];
   const update = () => {
     const chat = session.view.chat.filter(({ player }) => !mutes.isMuted(player));
     mutes.update();

@@ -32,7 +32,7 @@ export function noticeBar(session) {
 
 /** The operator's latest line. It stays until it is put away, so a phone in a pocket misses none. */
 export function operatorBar() {
-  const element = h("div", { className: "notice operator", role: "alert" });
+  const element = h("div", "notice operator");
   const clear = () => element.replaceChildren();
   /** @type {(event: Message, before: View | null) => boolean} Whether it brought a line. */
   const note = (event, before) => {
@@ -44,7 +44,7 @@ export function operatorBar() {
       .filter(({ text }) => !known.some((old) => old.player === OPERATOR && old.text === text))
       .at(-1);
     if (!line) return false;
-    const said = h("p", "", h("b", "", ANNOUNCEMENT), " ", h("bdi", "", line.text));
+    const said = h("p", { role: "alert" }, h("b", "", ANNOUNCEMENT), " ", h("bdi", "", line.text));
     element.replaceChildren(said, guarded(button("OK", clear)));
     return true;
   };

@@ -24,7 +24,7 @@ async def test_a_request_waits_for_a_pause_and_is_refused_and_then_agreed_to(
     await ask.tap()
     await expect(guest.locator(".connecting")).to_contain_text("when the race is over or paused")
     problems += await problems_on(guest, "asking")
-    await expect(host.locator(".notice")).to_be_empty()
+    await expect(host.locator(".notice:not(.operator)")).to_be_empty()
     await host.get_by_role("button", name="Pause").tap()
     await expect(host.get_by_role("button", name="Refuse")).to_be_enabled()
     problems += await problems_on(host, "asked")
