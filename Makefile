@@ -18,7 +18,7 @@ test: $(GET_UV) $(NODE_MODULES)
 # A quick subset, on the oldest version of each dependency that pyproject.toml allows.
 test-lowest: $(GET_UV)
 	$(UV) venv --quiet --clear .lowest
-	$(UV) pip install --quiet --python .lowest --resolution lowest-direct --editable .
+	$(UV) pip install --quiet --python .lowest --resolution lowest-direct --editable ".[postgres]"
 	$(UV) pip install --quiet --python .lowest --group dev
 	.lowest/bin/python -m pytest -q -n 2 --dist worksteal tests/protocol tests/cli \
 		tests/server/storage tests/server/gateway/test_http.py tests/client/test_saved_state.py \
