@@ -26,7 +26,7 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_every_server_flag_is_listed_and_every_limit_with_its_default():
-    lines = PAGES[ROOT / "docs" / "hosting.md"].splitlines()
+    lines = (PAGES[ROOT / "docs" / "hosting.md"] + PAGES[ROOT / "docs" / "limits.md"]).splitlines()
     for option in typer.main.get_command(app).commands["serve"].params:
         (row,) = (
             line

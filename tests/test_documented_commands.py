@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +9,6 @@ from pathlib import Path
 import pytest
 import typer
 
-import war_client
-from tests.support.browser import required
 from tests.support.live import WAR
 from tests.support.processes import running
 from war_cli.main import app
@@ -21,8 +18,8 @@ TEXT = "".join(p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT
 LINES = [
     line for block in re.findall(r"```sh\n(.*?)```", TEXT, re.S) for line in block.splitlines()
 ]
-# These listen on a fixed port or wait for people, so only their arguments are checked.
-STAYS_RUNNING = re.compile(r"war (serve|host(?!.*</dev/null))|make play")
+# These listen on a fixed port, or need people or a server, so only their arguments are checked.
+STAYS_RUNNING = re.compile(r"war (serve|admin|migrate|host(?!.*</dev/null))|make play")
 
 
 def words_of(line):
@@ -43,6 +40,8 @@ def test_a_command_that_stays_running_takes_its_arguments(line, tmp_path, monkey
     for pem in (word for word in arguments if word.endswith(".pem")):
         Path(pem).touch()
     command = typer.main.get_command(app).commands[name]
+    if name == "admin":
+        command = command.commands[arguments.pop(0)]
     assert command.make_context(name, arguments).args == []
 
 
@@ -66,19 +65,7 @@ def test_every_other_command_names_something_that_is_there():
                 module = program[1].replace(".", "/") + ".py" if program[0] == "-m" else program[0]
                 assert (ROOT / module).exists()
             case [program, *_]:
-                assert program in ("war", "sqlite3", "cloudflared")
-
-
-async def test_a_backup_taken_in_mid_game_can_be_served(start_server, server, tmp_path):
-    required(shutil.which("sqlite3"), "the sqlite3 command")
-    ann, _ = await server.table(2)
-    (line,) = (line for line in LINES if line.startswith("sqlite3"))
-    assert in_a_shell(line, server.config.data).returncode == 0
-    (tmp_path / "restored").mkdir()
-    (server.config.data / "backup.sqlite3").rename(tmp_path / "restored" / "war.sqlite3")
-    restored = await start_server(data=tmp_path / "restored")
-    async with await war_client.resume(f"{restored.url}/{ann.view.room}", ann.token) as again:
-        assert again.view.game.counts == [26, 26]
+                assert program in ("war", "pg_dump", "pg_restore", "cloudflared")
 
 
 async def test_the_librarys_example_plays_its_game(server):

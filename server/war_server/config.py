@@ -1,4 +1,4 @@
-"""Everything that an operator can set. `docs/hosting.md` lists it all."""
+"""Everything that an operator can set. `docs/hosting.md` and `docs/limits.md` list it all."""
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
