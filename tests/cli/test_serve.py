@@ -52,7 +52,7 @@ async def test_sigterm_tells_clients_saves_even_half_a_round_and_logs_no_token()
         await round_trip(ann)
         first.process.terminate()
         assert await first.finish() == 0
-    assert [json.loads(line)["level"] for line in first.output.splitlines()] == ["info", "info"]
+    assert [json.loads(line)["level"] for line in first.output.splitlines()] == ["info"] * 3
     assert ann.token not in first.output
     assert ann.session.trouble == "The server is restarting."
     async with dedicated(port=first.port), ann, bo:
