@@ -17,7 +17,13 @@ from war_server.hosting.ports import (
     Saved,
     SaveResult,
 )
-from war_server.hosting.shared_ports import Facts, WhichNodeMatches, WhichRoomHasKey
+from war_server.hosting.shared_ports import (
+    Facts,
+    MakeSpace,
+    Space,
+    WhichNodeMatches,
+    WhichRoomHasKey,
+)
 from war_server.node.term import LEASE_MS
 
 
@@ -91,6 +97,8 @@ class Database:
         return code in self.rows and self.rows[code].epoch == epochs.get(code)
 
     def answer(self, question, node_id):
+        if isinstance(question, MakeSpace):
+            return Answered(question, Space([], None))
         for code, row in self.rows.items():
             match question:
                 case WhichRoomHasKey(key_hash) if key_hash in row.facts.key_hashes:

@@ -157,9 +157,9 @@ class PostgresStorage:
             case WhichNodeMatches(mode):
                 return await self._table.matchmaker(mode)
             case MakeSpace(address):
-                may_be_full = self.rooms_in_all >= self._quotas.max_rooms
-                self.rooms_in_all += 1
-                return await self._table.make_space(address, self._quotas, may_be_full)
+                space = await self._table.make_space(address, self._quotas, self.rooms_in_all)
+                self.rooms_in_all += (0 if space.problem else 1) - len(space.gave_way)
+                return space
 
     def _answer(self, *answers: Answer) -> None:
         self._answers += answers

@@ -78,22 +78,18 @@ _MATCHMAKER = f"""
     )
     SELECT id, host, port FROM chosen JOIN war.nodes ON id = node
 """
-# Several nodes may open rooms at one moment, so more than one may have to give way.
+_OWNED = "SELECT count(*) FROM war.rooms WHERE address = $1"
 _GIVE_WAY = """
-    WITH excess AS (SELECT greatest(0, count(*) + 1 - $2) AS rooms FROM war.rooms WHERE {counted}),
-    gone AS (
-        DELETE FROM war.rooms WHERE code IN (
-            SELECT code FROM war.rooms WHERE {spare} ORDER BY least(people, 2), empty_since
-            LIMIT (TABLE excess) FOR UPDATE SKIP LOCKED
-        )
-        RETURNING code
+    DELETE FROM war.rooms WHERE code IN (
+        SELECT code FROM war.rooms WHERE empty_since IS NOT NULL AND (address = $1 {or_else})
+        ORDER BY least(people, 2), empty_since LIMIT $2 FOR UPDATE SKIP LOCKED
     )
-    SELECT (TABLE excess), array(TABLE gone)
+    RETURNING code
 """
-_OWN_AND_EMPTY = "address = $1 AND empty_since IS NOT NULL"
-_LONG_EMPTY = f"empty_since < now() - interval '{SAFE_FROM_STRANGERS_MS}ms'"
-_GIVE_WAY_TO_OWN = _GIVE_WAY.format(counted="address = $1", spare=_OWN_AND_EMPTY)
-_GIVE_WAY_TO_ANY = _GIVE_WAY.format(counted="true", spare=f"({_OWN_AND_EMPTY}) OR {_LONG_EMPTY}")
+_OWN_GIVE_WAY = _GIVE_WAY.format(or_else="")
+_ANY_GIVE_WAY = _GIVE_WAY.format(
+    or_else=f"OR empty_since < now() - interval '{SAFE_FROM_STRANGERS_MS}ms'"
+)
 
 Saving = Mapping[str, tuple[bytes, Facts]]
 
@@ -156,15 +152,17 @@ class RoomTable:
         row = row or await self._db.fetchrow(_MATCHMAKER, mode, self._node_id)
         return Node(*row) if row and row[0] != self._node_id else None
 
-    async def make_space(self, address: str, quotas: Quotas, may_be_full: bool) -> Space:
+    async def make_space(self, address: str, quotas: Quotas, rooms_in_all: int) -> Space:
         most = quotas.max_rooms_per_address
-        ((excess, gone),) = await self._db.fetch(_GIVE_WAY_TO_OWN, address, most)
-        if excess > len(gone):
-            return Space(gone, TOO_MANY_OF_YOURS.format(most=most))
-        if not may_be_full:
-            return Space(gone, None)
-        ((excess, more),) = await self._db.fetch(_GIVE_WAY_TO_ANY, address, quotas.max_rooms)
-        return Space(gone + more, TOO_MANY_IN_ALL if excess > len(more) else None)
+        if (over := await self._db.fetchval(_OWNED, address) - most) >= 0:
+            statement, problem = _OWN_GIVE_WAY, TOO_MANY_OF_YOURS.format(most=most)
+        elif (over := rooms_in_all - quotas.max_rooms) >= 0:
+            statement, problem = _ANY_GIVE_WAY, TOO_MANY_IN_ALL
+        else:
+            return Space([], None)
+        # Rooms that open at one moment can pass a limit. Two at a time wears that off.
+        gone = [row[0] for row in await self._db.fetch(statement, address, 2 if over else 1)]
+        return Space(gone, None if gone else problem)
 
     async def _part_with(self, statement: str, codes: Sequence[str]) -> None:
         if codes := [code for code in codes if code in self._epochs]:

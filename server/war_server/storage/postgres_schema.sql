@@ -39,6 +39,7 @@ CREATE TABLE war.rooms (
 -- A round changes no indexed column, and finds space in its own page. So it touches no index,
 -- and its dead row is pruned without a vacuum.
 CREATE INDEX ON war.rooms (address);
+CREATE INDEX ON war.rooms (least(people, 2), empty_since) WHERE empty_since IS NOT NULL;
 CREATE INDEX ON war.rooms USING gin (key_hashes) WITH (fastupdate = off);
 CREATE INDEX ON war.rooms (node) WHERE listing IS NOT NULL OR seeks IS NOT NULL;
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tests.support.shared_storage import FACTS, give_up, shared_storage
 from war_server.hosting.ports import Elsewhere, Loaded, SaveResult
+from war_server.hosting.shared_ports import MakeSpace
 from war_server.storage import postgres_database
 
 
@@ -74,6 +75,15 @@ async def test_a_node_that_froze_holding_a_row_is_cut_off(two, postgres, databas
     lease._lasts_ms = -1000
     await lease.end_stuck_sessions()
     assert (await load(other, "A")).snapshot == b"1"
+
+
+async def test_a_limit_that_is_far_exceeded_costs_two_rooms_at_a_time(two):
+    storage, *_ = two
+    for number in range(70):
+        await save(storage, f"R{number}", b"1", replace(FACTS, empty_for_ms=1000 * number))
+    storage.ask(MakeSpace(FACTS.address))
+    await storage.work_off()
+    assert sorted(storage.answers()[0].answer.gave_way) == ["R68", "R69"]
 
 
 async def test_saves_are_synchronous_whatever_the_databases_default(postgres, database):
