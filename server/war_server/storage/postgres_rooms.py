@@ -47,10 +47,15 @@ _RELEASE = f"""
         empty_since = coalesce(empty_since, now())
     WHERE {_OURS}
 """
+# Nodes that take over from a dead one claim the same rooms, and must lock them in one order.
 _CLAIM = f"""
     UPDATE war.rooms SET node = $2, epoch = DEFAULT, listing = NULL, seeks = NULL
-    WHERE code = ANY($1)
-        AND (node IS NULL OR node = $2 OR pg_try_advisory_xact_lock_shared({NODE_LOCKS}, node))
+    WHERE code IN (
+        SELECT code FROM war.rooms
+        WHERE code = ANY($1)
+            AND (node IS NULL OR node = $2 OR pg_try_advisory_xact_lock_shared({NODE_LOCKS}, node))
+        ORDER BY code FOR UPDATE
+    )
     RETURNING code, epoch, snapshot, (1000 * extract(epoch FROM now() - empty_since))::bigint
 """
 _OWNERS = """
