@@ -32,7 +32,7 @@ class Bans:
     def __init__(self, bans: Iterable[Ban] = ()) -> None:
         self.all = list(bans)
         self._by_network: dict[IPv4Network | IPv6Network, Ban] = {
-            ip_network(ban.network): ban for ban in self.all
+            ip_network(ban.network, strict=False): ban for ban in self.all
         }
         self._sizes = {(network.version, network.prefixlen) for network in self._by_network}
 

@@ -3,11 +3,12 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 from itertools import count
 
 from war_protocol.errors import CloseCode
+from war_server.edge.policy import Bans
 from war_server.edge.router import Router
 from war_server.edge.trunk import MOVING
 from war_server.gateway.listener import listen_privately
@@ -22,6 +23,7 @@ from war_server.node.driver import Driver
 from war_server.node.lines import OutgoingLine, receive_visitors
 from war_server.node.term import HEARTBEAT_MS, LEASE_MS, Term
 from war_server.node.wire import Wire, answering
+from war_server.storage import postgres_chores as chores
 from war_server.storage import postgres_database as database
 from war_server.storage.bans import BanTable
 from war_server.storage.errors import StorageError
@@ -30,10 +32,10 @@ from war_server.storage.postgres_bans import PostgresBans
 from war_server.storage.postgres_lease import Lease, name_of
 from war_server.storage.postgres_rooms import RoomTable
 
-_ANSWER_WITHIN_S = 5
+_ANSWER_WITHIN_S, _CHORE_WITHIN_S = 5, 30
 _TRY_AGAIN_S = 0.5
 _LAST_SAVE_TIMEOUT_S = 0.2  # All that was told is saved already, and the players are waiting.
-_BEATS_A_POLL, _BEATS_A_SWEEP = 2, 20
+_SWEEP_EVERY_S = 10
 
 
 class Clustered:
@@ -86,26 +88,24 @@ class Clustered:
 
     async def begin_term(self, is_serving: bool) -> None:
         """Raises `StorageError`."""
-        parts, config = self._parts, self._parts.config
-        async with AsyncExitStack() as undo:
-            with database.explained():
-                lease = await Lease.take(
-                    self._url, config.advertise, self._link_port, is_serving, LEASE_MS
-                )
-                undo.callback(lease.db.terminate)
-                name = name_of(lease.node_id)
-                db = await database.connect(self._url, _ANSWER_WITHIN_S, application_name=name)
-                undo.callback(db.terminate)
-                rooms_in_all = await lease.count_rooms()
-                bans = await PostgresBans(lease.db).in_force()
-                asked_at_ms, reports = parts.now_ms(), await lease.beat(is_serving, [])
-            undo.pop_all()
+        parts, config, url = self._parts, self._parts.config, self._url
+        with ExitStack() as undo, database.explained():
+            lease = await Lease.take(url, config.advertise, self._link_port, is_serving, LEASE_MS)
+            undo.callback(lease.db.terminate)
+            name = name_of(lease.node_id)
+            db = await database.connect(url, _ANSWER_WITHIN_S, application_name=name)
+            undo.callback(db.terminate)
+            spare = await database.connect(url, _CHORE_WITHIN_S, application_name=name)
+            undo.callback(spare.terminate)
+            rooms_in_all = await chores.count_rooms(spare)
+            parts.policy.bans = Bans(await PostgresBans(spare).in_force())
+            asked_at_ms, reports = parts.now_ms(), await lease.beat(is_serving, [])
+            connections = undo.pop_all()
 
         def hang_up() -> None:
             for task in self._tasks:
                 task.cancel()
-            for connection in (db, lease.db):
-                connection.terminate()
+            connections.close()
             self._ended.set()
 
         def end_turn_soon() -> None:
@@ -122,9 +122,11 @@ class Clustered:
         loop = asyncio.get_running_loop()
         term = Term(lease.node_id, is_serving, router, loop, now_ms, parts.sockets, dial, hang_up)
         self.term, term.standing.is_held_aside = term, self._is_held_aside
-        enforce(bans, self, parts)
         self._ended.clear()
-        self._tasks = [loop.create_task(storage.run()), loop.create_task(self._keep(lease))]
+        self._tasks = [
+            loop.create_task(job)
+            for job in (storage.run(), self._keep(lease), self._do_chores(spare))
+        ]
         for task in self._tasks:
             task.add_done_callback(partial(_end_on_fault, term))
         term.renew(asked_at_ms, reports)
@@ -136,15 +138,9 @@ class Clustered:
             why = "its lease is lost" if is_serving else "it cannot reach the other nodes"
             why = "it is drained" if self._is_held_aside else why
             log.warning("Node %d has given up its rooms: %s", self.term.node_id, why)
-            trouble = ""
-            while self.term.has_ended:
-                try:
-                    await self.begin_term(is_serving and not self._is_held_aside)
-                except StorageError as error:
-                    if str(error) != trouble:
-                        log.error("%s It keeps trying.", trouble := str(error))
-                    await asyncio.sleep(_TRY_AGAIN_S)
+            await self._begin_again(is_serving)
             log.info("It has a new lease, as node %d", self.term.node_id)
+            await asyncio.sleep(_TRY_AGAIN_S)  # A fault that ends each term at once must not spin.
 
     async def serve_caller(self, wire: Wire, wanted: int) -> None:
         if wanted == DESK:
@@ -152,31 +148,50 @@ class Clustered:
         elif wanted == self.term.node_id and not self.term.has_ended:
             await receive_visitors(self.term, wire, self._parts.now_ms)
 
+    async def _begin_again(self, is_serving: bool) -> None:
+        trouble = ""
+        while self.term.has_ended:
+            try:
+                await self.begin_term(is_serving and not self._is_held_aside)
+            except Exception as error:
+                if str(error) != trouble:
+                    trouble = str(error)
+                    log.error(
+                        "%s It keeps trying.", trouble, exc_info=not isinstance(error, StorageError)
+                    )
+                await asyncio.sleep(_TRY_AGAIN_S)
+
     async def _keep(self, lease: Lease) -> None:
         term, now_ms = self.term, self._parts.now_ms
-        began_at_ms = now_ms()
-        for beat in count():
+        while not term.has_ended:
             asked_at_ms, was_serving = now_ms(), term.standing.is_serving
             out_of_reach = term.mesh.out_of_reach(asked_at_ms)
             term.renew(asked_at_ms, await lease.beat(was_serving, out_of_reach))
-            if term.has_ended:
-                return
             if term.standing.is_serving and not was_serving:
-                log.info("Node %d reaches the others again, and takes players", term.node_id)
-            if beat % _BEATS_A_POLL == 0:
-                await lease.end_stuck_sessions()
-                self._storage.rooms_in_all = await lease.count_rooms()
-                term.router.rooms.directory.show_others(await lease.listings_of_others())
-                enforce(await PostgresBans(lease.db).in_force(), self, self._parts)
-                term.driver.end_turn_soon()
-            if beat % _BEATS_A_SWEEP == 0 and now_ms() - began_at_ms >= START_GRACE_MS:
-                for code in await lease.sweep():
-                    self._parts.monitor.room_closed(code, EXPIRED)
+                log.info("Node %d reaches the others, and takes players again", term.node_id)
             await asyncio.sleep(max(0, asked_at_ms + HEARTBEAT_MS - now_ms()) / 1000)
+
+    async def _do_chores(self, db: database.Connection) -> None:
+        term = self.term
+        for second in count():
+            try:
+                await chores.end_stuck_sessions(db, quiet_for_ms=LEASE_MS + 1000)
+                self._storage.rooms_in_all = await chores.count_rooms(db)
+                term.router.rooms.directory.show_others(await chores.listings(db, term.node_id))
+                term.driver.end_turn_soon()
+                enforce(await PostgresBans(db).in_force(), self, self._parts)
+                if second % _SWEEP_EVERY_S == 0 and 1000 * second >= START_GRACE_MS:
+                    for code in await chores.sweep(db):
+                        self._parts.monitor.room_closed(code, EXPIRED)
+            except (StorageError, *database.FAULTS) as error:
+                if db.is_closed():
+                    raise
+                log.warning("A chore failed, and will be tried again: %s", type(error).__name__)
+            await asyncio.sleep(1)
 
 
 def _end_on_fault(term: Term, task: asyncio.Task[None]) -> None:
-    if not task.cancelled() and (error := task.exception()):
+    if not task.cancelled() and (error := task.exception()) and not term.has_ended:
         if isinstance(error, StorageError):
             log.error("%s", error)
         elif isinstance(error, database.FAULTS):

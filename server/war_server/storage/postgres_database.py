@@ -19,7 +19,7 @@ SCHEMA = 1
 OLDEST_POSTGRESQL = 14  # The first with `idle_session_timeout`.
 NODE_LOCKS = int.from_bytes(b"WAR!")  # With a node's id, or with 0 for making the schema.
 FAULTS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-_CONNECT_WITHIN_S = 5
+_CONNECT_WITHIN_S, _ANSWER_WITHIN_S = 5, 30
 _SETTINGS = {
     "synchronous_commit": "on",  # Whatever the default, as players are told when a commit returns.
     "idle_in_transaction_session_timeout": "10s",
@@ -49,7 +49,7 @@ async def connect(url: str, command_timeout_s: float | None = None, **settings: 
 @asynccontextmanager
 async def opened(url: str, make_schema: bool) -> AsyncIterator[tuple[Connection, bytes]]:
     """A connection to a database with our schema, and the secret. Raises `StorageError`."""
-    db = await connect(url)
+    db = await connect(url, _ANSWER_WITHIN_S)
     try:
         with explained():
             yield db, await _check(db, make_schema)

@@ -1,17 +1,13 @@
 """A node's lease: an advisory lock, on a session that PostgreSQL ends when it goes quiet.
 
-The same session does the chores that no room waits for. Every method may raise one of `FAULTS`.
+The session does nothing else, so that nothing can hold it up. Each method may raise `FAULTS`.
 """
 
 from typing import Self
 
-import msgspec
-
-from war_protocol.view import Listing
 from war_server.hosting.ports import Node, NodeReport
 from war_server.storage.postgres_database import NODE_LOCKS, Connection, check_version, connect
 
-_SWEPT_AT_ONCE = 1000
 # Taking the lock succeeds only if its node has lost it, or if this session is that node.
 _IS_DEAD = f"(id <> $1 AND pg_try_advisory_xact_lock_shared({NODE_LOCKS}, id))"
 _BEAT = f"""
@@ -26,44 +22,11 @@ _BEAT = f"""
         out_of_reach
     FROM (TABLE seen UNION ALL SELECT * FROM war.nodes WHERE id <> $1 AND NOT {_IS_DEAD}) AS alive
 """
-# A node that froze halfway through sending a statement is not idle, and may hold locks on rows.
-_END_STUCK_SESSIONS = """
-    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND usename = current_user
-        AND application_name LIKE 'war node %' AND backend_start < now() - $1::int * interval '1ms'
-        AND application_name NOT IN (
-            SELECT 'war node ' || id FROM war.nodes WHERE seen_at > now() - $1::int * interval '1ms'
-        )
-"""
-_LISTINGS = """
-    SELECT listing FROM war.rooms
-    WHERE listing IS NOT NULL AND node <> $1 AND node IN (SELECT id FROM war.nodes)
-"""
-_FREE_ORPHANS = f"""
-    UPDATE war.rooms
-    SET node = NULL, epoch = DEFAULT, listing = NULL, seeks = NULL,
-        empty_since = coalesce(empty_since, now())
-    WHERE code IN (
-        SELECT code FROM war.rooms
-        WHERE node NOT IN (SELECT id FROM war.nodes)
-            AND pg_try_advisory_xact_lock_shared({NODE_LOCKS}, node)
-        LIMIT {_SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED
-    )
-"""
-_EXPIRE = f"""
-    DELETE FROM war.rooms WHERE code IN (
-        SELECT code FROM war.rooms WHERE node IS NULL AND empty_since + lasts < now()
-        LIMIT {_SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED
-    )
-    RETURNING code
-"""
-
-_decode_listing = msgspec.msgpack.Decoder(Listing).decode
 
 
 class Lease:
-    def __init__(self, db: Connection, node_id: int, lasts_ms: int) -> None:
-        self.db, self.node_id, self._lasts_ms = db, node_id, lasts_ms
+    def __init__(self, db: Connection, node_id: int) -> None:
+        self.db, self.node_id = db, node_id
 
     @classmethod
     async def take(cls, url: str, host: str, port: int, is_serving: bool, lasts_ms: int) -> Self:
@@ -84,25 +47,11 @@ class Lease:
         except BaseException:
             db.terminate()
             raise
-        return cls(db, node_id, lasts_ms)
+        return cls(db, node_id)
 
     async def beat(self, is_serving: bool, out_of_reach: list[int]) -> list[NodeReport]:
         rows = await self.db.fetch(_BEAT, self.node_id, is_serving, out_of_reach)
         return [NodeReport(Node(*row[:3]), *row[3:]) for row in rows]
-
-    async def end_stuck_sessions(self) -> None:
-        await self.db.execute(_END_STUCK_SESSIONS, self._lasts_ms + 1000)
-
-    async def listings_of_others(self) -> list[Listing]:
-        return [_decode_listing(row[0]) for row in await self.db.fetch(_LISTINGS, self.node_id)]
-
-    async def count_rooms(self) -> int:
-        return int(await self.db.fetchval("SELECT count(*) FROM war.rooms"))
-
-    async def sweep(self) -> list[str]:
-        """Start the clock on the rooms of dead nodes, and delete those whose time is up."""
-        await self.db.execute(_FREE_ORPHANS)
-        return [row[0] for row in await self.db.fetch(_EXPIRE)]
 
 
 async def living_nodes(db: Connection) -> list[Node]:
