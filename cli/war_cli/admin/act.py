@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from war_cli.admin import target as typed
-from war_cli.admin.output import counted, until
+from war_cli.admin.output import counted
 from war_cli.admin.see import Code, find_room, no_such_room, statuses
 from war_cli.admin.target import Target, target_flags
 from war_cli.options import WrongCall, with_flags
@@ -18,7 +18,7 @@ from war_protocol.errors import Refused
 from war_protocol.text import clean_chat, name_key, printable
 from war_server.edge.policy import Ban
 from war_server.node.admin import messages
-from war_server.node.admin.messages import AdminError, Reply
+from war_server.node.admin.messages import AdminError, Reply, until
 
 if TYPE_CHECKING:
     from war_server.hosting.ports import Node
@@ -86,16 +86,17 @@ def unban(
     """Lift a ban."""
     network = typed.network(network)
 
-    async def lift(server: "Caller") -> None:
+    async def lift(server: "Caller") -> list[str]:
         banned = [ban.network for ban in (await statuses(server))[0].bans]
+        near = [n for n in banned if n != network and ip_network(n).overlaps(ip_network(network))]
         if network not in banned:
-            near = [other for other in banned if ip_network(other).overlaps(ip_network(network))]
             hint = f"there is one on {near[0]}" if near else "`war admin bans` lists them"
             raise AdminError(f"There is no ban on {network}; {hint}.")
         await server.ask_all(messages.LiftBan(network))
+        return near
 
-    target.run(lift)
-    print(f"Lifted the ban on {network}.")
+    near = target.run(lift)
+    print(f"Lifted the ban on {network}." + (f" There is still one on {near[0]}." if near else ""))
 
 
 @with_flags(target=target_flags)
@@ -125,10 +126,14 @@ def drain(
 
     async def work(server: "Caller") -> None:
         if node:
-            chosen = await _node_named(server, node, must_leave_one=not cancel)
+            chosen, address = await _node_named(server, node, must_leave_one=not cancel)
             await server.ask(chosen, messages.Drain(not cancel, by_moving=True))
-            news = "takes players again" if cancel else "has handed on its games, and takes no more"
-            print(f"That node {news}.")
+            news = (
+                "takes players again in a few seconds"
+                if cancel
+                else "has handed on its games, and takes no more"
+            )
+            print(f"The node at {address} {news}.")
             return
         await server.ask_all(messages.Drain(not cancel, by_moving=False))
         if cancel:
@@ -175,7 +180,7 @@ async def _address_of(server: "Caller", code: str, who: str) -> str:
     return typed.network(found[0].address)
 
 
-async def _node_named(server: "Caller", name: str, must_leave_one: bool) -> "Node":
+async def _node_named(server: "Caller", name: str, must_leave_one: bool) -> tuple["Node", str]:
     nodes = dict(zip(server.wires, await statuses(server), strict=True))
     for node, status in nodes.items():
         if name.strip() in (str(status.id), status.address):
@@ -186,7 +191,7 @@ async def _node_named(server: "Caller", name: str, must_leave_one: bool) -> "Nod
                 raise AdminError(
                     "No other node could take its games; drain with no --node instead."
                 )
-            return node
+            return node, status.address
     raise AdminError(f"There is no node {name!r}; `war admin status` lists them.")
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 
 import msgspec
 from rich.cells import cell_len
@@ -25,11 +24,3 @@ def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
-
-
-def until(unix_s: int | None) -> str:
-    return (
-        "for ever"
-        if unix_s is None
-        else f"until {datetime.fromtimestamp(unix_s, UTC):%Y-%m-%d %H:%M} UTC"
-    )

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from msgspec.structs import asdict
 
-from war_cli.admin.output import counted, print_json, print_table, until
+from war_cli.admin.output import counted, print_json, print_table
 from war_cli.admin.target import Target, room_code, target_flags
 from war_cli.options import with_flags
 from war_server.node.admin import messages
-from war_server.node.admin.messages import AdminError, NodeStatus, RoomReport
+from war_server.node.admin.messages import AdminError, NodeStatus, RoomReport, until
 
 if TYPE_CHECKING:
     from war_server.node.admin.caller import Caller

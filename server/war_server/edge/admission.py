@@ -136,11 +136,14 @@ class Admission:
             if live is None:
                 raise self._no_such_room(connection, code, now_ms)
             self._guesses.note_wrong(connection.address, f"{code} {command.token}", now_ms)
+            self._rooms.confirm(live, now_ms)  # A client gives its seat up on this refusal.
         self._take_up(connection, live, command.token, now_ms)
 
     def _find(self, connection: Connection, code: str) -> LiveRoom | None:
         if live := self._rooms.get(code):
             return live
+        if self._rooms.is_being_withdrawn(code):
+            raise NotNow
         if (
             code in connection.missing_codes
             or self._rooms.is_off_limits(code)

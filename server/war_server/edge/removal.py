@@ -26,7 +26,10 @@ def throw_out(
 
 
 def remove_the_banned(rooms: LiveRooms, bans: Bans, monitor: Monitor, now_ms: int) -> int:
-    """Returns how many it removed."""
+    """Returns how many it removed from rooms."""
+    for reader in rooms.directory.readers():
+        if ban := bans.on(reader.address):
+            reader.close(CloseCode.BANNED, ban.sentence)
     removed = 0
     for live in rooms.in_memory():
         for player, address in live.addresses().items():

@@ -53,6 +53,9 @@ class Directory:
         self._readers[reader] = self._page(page)
         reader.tell_at_once(self._readers[reader])
 
+    def readers(self) -> list[Connection]:
+        return list(self._readers)
+
     def unsubscribe(self, reader: Connection) -> None:
         self._readers.pop(reader, None)
 

@@ -62,6 +62,7 @@ class LiveRooms:
         self._live: dict[str, LiveRoom] = {}
         self._loading: dict[str, list[OnLoaded]] = {}
         self._set_aside: set[str] = set()  # Their snapshots are kept, for a mended version.
+        self._withdrawn: set[str] = set()
         self._begin()
 
     def get(self, code: str) -> LiveRoom | None:
@@ -93,6 +94,10 @@ class LiveRooms:
         """There is no room to enter under this code, and none may be opened under it."""
         return code in self._set_aside or self._saver.will_delete(code)
 
+    def is_being_withdrawn(self, code: str) -> bool:
+        """Until that is saved, the room could still come back."""
+        return code in self._withdrawn and self._saver.will_delete(code)
+
     def load(self, code: str, then: OnLoaded | None = None) -> None:
         """By the time of `then`, `get` has the room if there is one."""
         if code not in self._loading:
@@ -107,6 +112,9 @@ class LiveRooms:
             self._delete(spare, GAVE_WAY)
         self._monitor.room_opened(new.code, new.owner, new.public)
         return self._add(new.code, Room(new, self._max_watchers, now_ms, now_ms), now_ms)
+
+    def confirm(self, live: LiveRoom, now_ms: int) -> None:
+        """Close the gate until it is certain that the room is still this server's."""
 
     def publish(self, live: LiveRoom, outcome: Outcome, now_ms: int) -> None:
         """Tell the room what happened, once it is saved if it must be."""
@@ -137,7 +145,7 @@ class LiveRooms:
         return sum(len(live.connections) for live in rooms)
 
     def withdraw(self, code: str) -> list[Link] | None:
-        """Delete a live room. Returns its links, to be closed once it is no longer off limits."""
+        """Delete a live room. Returns its links, to be closed once that is saved."""
         if (live := self._live.get(code)) is None:
             return None
         connections = [*live.connections.values(), *live.outside]
@@ -145,6 +153,9 @@ class LiveRooms:
             connection.step_out()
             connection.closed = True
         live.outside = ()
+        self._withdrawn = {each for each in self._withdrawn if self.is_being_withdrawn(each)} | {
+            code
+        }
         self._delete(code, BY_OPERATOR)
         return [connection.link for connection in connections]
 

@@ -70,6 +70,9 @@ class SharedRooms(LiveRooms):
     def note_presence(self, live: LiveRoom, now_ms: int) -> None:
         """The save updates the room's facts, and makes a newcomer's view pass the fence."""
         super().note_presence(live, now_ms)
+        self.confirm(live, now_ms)
+
+    def confirm(self, live: LiveRoom, now_ms: int) -> None:
         self._saver.save(live, now_ms)
 
     def _begin(self) -> None:

@@ -135,4 +135,4 @@ async def test_a_drain_is_announced_and_lets_only_the_running_game_finish(
         await ann.do(commands.Start())
     await operator.does("drain", "--cancel")
     await ann.do(commands.Start())
-    assert all(action in caplog.text for action in ("said 'Restart", "began a drain", "ended any"))
+    assert all(action in caplog.text for action in ("said 'Restart", "began a drain", "cancelled"))

@@ -68,6 +68,8 @@ async def test_a_drained_node_hands_its_games_on(operator, start_server, databas
     nodes = (await operator.reads("status"))["nodes"]
     assert [node["state"] for node in nodes] == ["serving", "drained"]
     assert "No other node" in await operator.is_refused("drain", "--node", nodes[0]["id"])
+    await operator.does("drain")
+    assert one.core.term.standing.is_held_aside
     await operator.does("drain", "--node", nodes[1]["id"], "--cancel")
     assert not one.core.term.standing.is_held_aside
 

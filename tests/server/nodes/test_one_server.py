@@ -131,13 +131,16 @@ async def test_a_node_that_wakes_after_its_lease_tells_nothing_more(start_node, 
         await wire.expect("said")
 
 
-async def test_a_node_shows_nobody_a_room_that_was_taken_from_it(start_node, postgres, database):
+@pytest.mark.parametrize("token", [None, "one that the new owner gave out"])
+async def test_a_node_answers_nobody_from_a_room_that_was_taken(
+    start_node, postgres, database, token
+):
     node = await start_node()
     first, second = await node.wire(), await node.wire()
     ann = await first.ask("create", name="Ann")
     postgres.query(database, "UPDATE war.rooms SET epoch = DEFAULT")
     with pytest.raises(ConnectionClosed, match="1013"):
-        await second.ask("resume", room=ann["room"], token=ann["token"])
+        await second.ask("resume", room=ann["room"], token=token or ann["token"])
 
 
 async def test_a_link_needs_the_secret_on_both_sides(start_node, postgres, database):

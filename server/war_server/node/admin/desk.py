@@ -61,9 +61,11 @@ class Desk:
                 _record("said %r to %d players", text, heard)
                 return Reply(count=heard)
             case messages.Drain(on, by_moving):
-                self._parts.policy.is_draining = on and not by_moving
-                self._core.stand_aside(on and by_moving)
-                _record("began a drain" if on else "ended any drain")
+                if not by_moving:
+                    self._parts.policy.is_draining = on
+                if by_moving or not on:
+                    self._core.stand_aside(on)
+                _record("began a drain" if on else "cancelled the drain")
             case messages.NoteBackup(path):
                 _record("took a backup, to %s", path)
         return Reply()
@@ -124,15 +126,17 @@ class Desk:
             async with asyncio.timeout(_SAVED_WITHIN_S):
                 if (links := await withdrawn) is None:
                     return Reply()
-                while rooms.is_off_limits(code):  # noqa: ASYNC110
+                _record("closed room %s%s", code, _because(reason))
+                while rooms.is_being_withdrawn(code):  # noqa: ASYNC110
                     await asyncio.sleep(0.01)
         except TimeoutError:
             for link in links or ():
                 link.close(CloseCode.TRY_LATER, "The server cannot reach its saved games just now.")
-            return Reply(problem="The server cannot save just now; see its log, and try again.")
+            return Reply(
+                problem="The server cannot save just now, so the room may close later or not at all."
+            )
         for link in links:
             link.close(CloseCode.ROOM_CLOSED, sentence)
-        _record("closed room %s: %r", code, reason)
         return Reply(count=len(links))
 
     async def _ban(self, ban: Ban) -> Reply:
@@ -144,8 +148,7 @@ class Desk:
                 )
             await table.put(ban)
         removed = enforce([*others, ban], self._core, self._parts)
-        lasts = "for ever" if ban.until_s is None else f"for {ban.until_s - time.time():.0f} s"
-        _record("banned %s %s: %r", ban.network, lasts, ban.reason)
+        _record("banned %s %s%s", ban.network, messages.until(ban.until_s), _because(ban.reason))
         return Reply(count=removed)
 
 
@@ -156,6 +159,10 @@ def enforce(bans: list[Ban], core: Core, parts: Parts) -> int:
     parts.policy.bans = Bans(bans)
     core.driver.end_turn_soon()
     return remove_the_banned(core.router.rooms, parts.policy.bans, parts.monitor, parts.now_ms())
+
+
+def _because(reason: str) -> str:
+    return reason and f", saying {reason!r}"
 
 
 def _record(action: str, *values: object) -> None:

@@ -1,5 +1,6 @@
 """What `war admin` and a node say over a private link: one request, and then one reply."""
 
+from datetime import UTC, datetime
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -102,3 +103,11 @@ class Reply(Struct, omit_defaults=True):
     count: int | None = None  # Of the players whom it concerned. None if the room is not here.
     status: NodeStatus | None = None
     rooms: list[RoomReport] = []
+
+
+def until(unix_s: int | None) -> str:
+    return (
+        "for ever"
+        if unix_s is None
+        else f"until {datetime.fromtimestamp(unix_s, UTC):%Y-%m-%d %H:%M} UTC"
+    )
