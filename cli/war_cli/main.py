@@ -1,6 +1,7 @@
 """The `war` command: its subcommands, and the one place where a failure becomes an exit status."""
 
 import io
+import re
 import sys
 from typing import Annotated, NoReturn
 
@@ -52,6 +53,7 @@ def home(
             if value is not None and (value is not False or name == "discovery")  # Port 0 counts.
         }
         context.default_map = {context.invoked_subcommand: given}
+        context.default_map["admin"] = dict.fromkeys(admin.NAMES, given)
         return
     from war_cli.launch import Launcher
 
@@ -90,5 +92,8 @@ def main() -> NoReturn:
 
 
 def _fail(sentence: str, status: int) -> NoReturn:
+    for argument in sys.argv[1:]:  # One in the wrong place is quoted back, password and all.
+        if url := re.search(r"postgres(ql)?://.*", argument):
+            sentence = sentence.replace(url[0], "the database's URL")
     print(printable(" ".join(sentence.split())), file=sys.stderr)
     sys.exit(status)

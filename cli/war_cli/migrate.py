@@ -4,7 +4,7 @@ import asyncio
 
 from war_cli.options import Data, Database, WrongCall, data_folder
 from war_protocol.text import printable
-from war_server.storage.errors import StorageError, require_asyncpg
+from war_server.storage.errors import FolderInUse, StorageError, require_asyncpg
 
 
 def migrate(data: Data = None, database: Database = None) -> None:
@@ -14,7 +14,10 @@ def migrate(data: Data = None, database: Database = None) -> None:
     require_asyncpg()
     from war_server.node import migration
 
-    done = asyncio.run(migration.migrate(data_folder(data), database))
+    try:
+        done = asyncio.run(migration.migrate(data_folder(data), database))
+    except FolderInUse:
+        raise StorageError("Stop the server first, so that no round is left behind.") from None
     print(f"Rooms copied: {done.copied}. Bans copied: {done.bans}.")
     if done.taken:
         print("Left out, as the database has these codes already:", printable(" ".join(done.taken)))

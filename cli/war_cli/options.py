@@ -12,6 +12,7 @@ import typer
 from platformdirs import user_data_path
 
 Command = Callable[..., None]
+_DATABASE_SCHEMES = ("postgresql://", "postgres://")
 
 
 def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
@@ -56,6 +57,8 @@ def data_folder(given: Path | None) -> Path:
 def _folder(given: str | Path) -> Path:
     if not str(given).strip():  # Usually a variable that was not set. `Path` would make it ".".
         raise WrongCall("--data needs a folder; write . for the current one.")
+    if str(given).strip().startswith(_DATABASE_SCHEMES):
+        raise WrongCall("--data needs a folder; name a database with --database.")
     return Path(given)
 
 
@@ -65,7 +68,7 @@ Data = Annotated[
 
 
 def _database(given: str) -> str:
-    if not given.strip().startswith(("postgresql://", "postgres://")):  # It may hold a password.
+    if not given.strip().startswith(_DATABASE_SCHEMES):  # It may hold a password.
         raise WrongCall("--database must be a URL like postgresql://USER:PASSWORD@HOST:PORT/NAME.")
     return given.strip()
 

@@ -3,11 +3,21 @@
 import typer
 
 from war_cli.admin import act, see
+from war_cli.options import Command
 
-app = typer.Typer(
-    help="See a running server, and act on it.", no_args_is_help=True, rich_markup_mode=None
-)
-for command in (see.status, see.rooms, see.show, see.bans):
+_COMMANDS: tuple[Command, ...] = (
+    see.status, see.rooms, see.show, see.bans,
+    act.close, act.ban, act.unban, act.say, act.drain, act.backup,
+)  # fmt: skip
+NAMES = [command.__name__ for command in _COMMANDS]
+
+app = typer.Typer(rich_markup_mode=None)
+for command in _COMMANDS:
     app.command()(command)
-for action in (act.close, act.ban, act.unban, act.say, act.drain, act.backup):
-    app.command()(action)
+
+
+@app.callback(invoke_without_command=True)
+def admin(context: typer.Context) -> None:
+    """See a running server, and act on it. --data or --database goes after the command."""
+    if not context.invoked_subcommand:
+        print(context.get_help())

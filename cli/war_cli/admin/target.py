@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from ipaddress import IPv6Address, ip_network
+from ipaddress import IPv6Address, ip_interface, ip_network
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from war_server.node.admin.caller import Caller
 
 Result = TypeVar("Result")
+_TYPED = ("COMMANDLINE", "DEFAULT_MAP")  # The second is for `war --data DIR admin`.
 _UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_AS_GOOD_AS_EVER_S = 100 * 365 * 86_400
+_WIDEST_GUESS = 16  # With a shorter prefix, an address that is not its first is likely a slip.
 _DURATION = re.compile(
     r"(\d{1,6}) ?(s|m|h|d|w)(?:ec(?:ond)?s?|in(?:ute)?s?|(?:ou)?rs?|ays?|eeks?)?", re.ASCII
 )
@@ -46,9 +49,7 @@ class Target:
 def target_flags(context: typer.Context, data: Data = None, database: Database = None) -> Target:
     """A folder that is typed wins over a database that is only in the environment."""
     source = context.get_parameter_source
-    typed = {
-        name for name in ("data", "database") if getattr(source(name), "name", "") == "COMMANDLINE"
-    }
+    typed = {name for name in ("data", "database") if getattr(source(name), "name", "") in _TYPED}
     if len(typed) == 2:
         raise WrongCall("Give either --data or --database, not both.")
     return Target(data_folder(data), None if "data" in typed else database)
@@ -74,6 +75,8 @@ def network(text: str) -> str:
         raise WrongCall(
             f"{text!r} is not an address or a network, like 203.0.113.7 or 203.0.113.0/24."
         ) from None
+    if parsed.prefixlen < _WIDEST_GUESS and ip_interface(text.strip("[] ")).ip != parsed[0]:
+        raise WrongCall(f"{text!r} would be all of {parsed}; write that, if you mean it.")
     first = parsed.network_address
     if isinstance(first, IPv6Address) and first.ipv4_mapped:
         return str(ip_network((first.ipv4_mapped, parsed.prefixlen - 96)))
@@ -86,5 +89,6 @@ def duration_s(text: str) -> int | None:
     if spelt in ("ever", "forever", "for ever"):
         return None
     if (found := _DURATION.fullmatch(spelt)) and int(found[1]):
-        return int(found[1]) * _UNITS_S[found[2]]
+        lasts_s = int(found[1]) * _UNITS_S[found[2]]
+        return lasts_s if lasts_s < _AS_GOOD_AS_EVER_S else None
     raise WrongCall(f"--for takes a time like 30m, 12h or 7d, or the word ever, not {text!r}.")

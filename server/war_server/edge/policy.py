@@ -11,7 +11,7 @@ from war_protocol.errors import ErrorCode, Refused
 from war_protocol.features import PUBLIC_CHAT, PUBLIC_ROOMS
 
 MAX_BANS = 1000
-_DRAINING = "This server is about to restart, and takes no new games."
+_DRAINING = "This server is about to stop, and takes no new games."
 _NO_PUBLIC_ROOMS = "This server has no public rooms; open a private one, and share its invite."
 _NO_PUBLIC_CHAT = "This server has no chat in public rooms."
 

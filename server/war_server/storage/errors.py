@@ -7,6 +7,10 @@ class StorageError(Exception):
     """Its text is a sentence for the person who runs the server."""
 
 
+class FolderInUse(StorageError):
+    pass
+
+
 def require_asyncpg() -> None:
     if find_spec("asyncpg") is None:
         raise StorageError(

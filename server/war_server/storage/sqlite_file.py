@@ -11,7 +11,7 @@ from pathlib import Path
 
 import filelock
 
-from war_server.storage.errors import StorageError
+from war_server.storage.errors import FolderInUse, StorageError
 
 FILE_NAME = "war.sqlite3"
 FORMAT = 1
@@ -79,7 +79,7 @@ class SqliteFile:
 
     def explain(self, error: OSError | sqlite3.Error) -> StorageError:
         if isinstance(error, filelock.Timeout):
-            return StorageError(
+            return FolderInUse(
                 f"Another War server is using {self.path.parent}; stop it, or give this one"
                 " another folder with --data."
             )

@@ -92,13 +92,16 @@ async def test_a_mistake_gets_one_sentence(operator, start_server, database, tmp
     assert not (tmp_path / "server").exists()
     server = await start_server()
     status, _, err = await operator.war("migrate", *operator.where, "--database", database)
-    assert (status, "Another War server" in err) == (1, True)
+    assert (status, "Stop the server" in err) == (1, True)
     code = (await server.create()).view.room
     for words, sentence in {
         "show BCDFG": "There is no room BCDFG",
         "close nonsense": "not a room code",
         f"ban {code}": "Say which member",
         f"ban {code} Nobody": "has no member",
+        "ban 203.0.113.7/2": "all of 192.0.0.0/2",
+        f"status {database}": "(the database's URL)",
+        f"show {database}": "the database's URL",
         "ban example.com": "not an address",
         "ban 10.0.0.1 --for soon": "--for takes a time",
         f"close {code} --reason {'é' * 41}": "80 bytes",
@@ -108,6 +111,8 @@ async def test_a_mistake_gets_one_sentence(operator, start_server, database, tmp
     }.items():
         assert sentence in await operator.is_refused(*words.split())
     assert server.router.rooms.players() == 1
+    assert (await operator.war(*operator.where, "admin", "status"))[0] == 0
+    assert "\n  backup " in (await operator.war("admin"))[1]
 
     way_in = tmp_path / "server" / access.FILE_NAME
     assert stat.S_IMODE(way_in.stat().st_mode) == 0o600
@@ -119,6 +124,8 @@ async def test_a_mistake_gets_one_sentence(operator, start_server, database, tmp
 
     monkeypatch.setattr(access, "read_from", forbidden)
     assert "may not read" in await operator.is_refused("status")
+    operator.where = ["--data", database]
+    assert "with --database" in await operator.is_refused("status")
     operator.where = ["--database", database]
     assert "No War server has used" in await operator.is_refused("status")
     await (await start_server(database=database)).stop()
@@ -126,10 +133,10 @@ async def test_a_mistake_gets_one_sentence(operator, start_server, database, tmp
 
 
 def test_times_and_addresses_are_taken_as_people_type_them():
-    times = ["90s", "30 min", "2H", "2 hours", "1 day", "2weeks", "forever"]
+    times = ["90s", "30 min", "2H", "2 hours", "1 day", "2weeks", "999999w"]
     assert [*map(target.duration_s, times)] == [90, 1800, 7200, 7200, 86_400, 1_209_600, None]
-    addresses = [" 10.1.2.3", "10.1.2.3/8", "[2001:DB8::1]", "::ffff:10.1.2.3"]
-    networks = ["10.1.2.3/32", "10.0.0.0/8", "2001:db8::/64", "10.1.2.3/32"]
+    addresses = [" 10.1.2.3", "10.1.2.3/24", "[2001:DB8::1]", "::ffff:10.1.2.3"]
+    networks = ["10.1.2.3/32", "10.1.2.0/24", "2001:db8::/64", "10.1.2.3/32"]
     assert [*map(target.network, addresses)] == networks
     for unclear in ("0h", "24", "1 month"):
         with pytest.raises(WrongCall):
