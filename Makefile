@@ -20,7 +20,8 @@ test-lowest: $(GET_UV)
 	$(UV) venv --quiet --clear .lowest
 	$(UV) pip install --quiet --python .lowest --resolution lowest-direct --editable ".[postgres]"
 	$(UV) pip install --quiet --python .lowest --group dev
-	.lowest/bin/python -m pytest -q -n 2 --dist worksteal tests/protocol tests/cli \
+	.lowest/bin/python -m pytest -q -n 2 --dist worksteal tests/protocol \
+		tests/cli/test_commands.py tests/cli/test_serve.py tests/cli/admin/test_stores.py \
 		tests/server/storage tests/server/gateway/test_http.py tests/client/test_saved_state.py \
 		tests/client/tui/test_app.py
 

@@ -133,7 +133,7 @@ class Desk:
             for link in links or ():
                 link.close(CloseCode.TRY_LATER, "The server cannot reach its saved games just now.")
             return Reply(
-                problem="The server cannot save just now, so the room may close later or not at all."
+                problem="The server cannot save just now; the room may close later, or not."
             )
         for link in links:
             link.close(CloseCode.ROOM_CLOSED, sentence)
