@@ -22,7 +22,7 @@ OPEN_TIMEOUT_S = 6
 REDIAL_EVERY_S = 1
 _MAX_MESSAGE_BYTES = 1024 * 1024
 # Every fault is reported as a `Failure`; the library's own tracebacks would garble the screen.
-_UNHEARD = logging.Logger("war_client")
+_UNHEARD = logging.Logger("war_client", logging.CRITICAL)
 _UNHEARD.addHandler(logging.NullHandler())
 
 
