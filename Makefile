@@ -34,7 +34,7 @@ lint: $(GET_UV) node_modules
 	$(RUN) lint-imports
 	npm run --silent check
 
-bench: $(GET_UV) bench/colyseus/node_modules
+bench: $(GET_UV) bench/peers/node_modules
 	@$(RUN) python -m bench.compare $(ARGS)
 
 screenshots: $(GET_UV)
@@ -48,5 +48,5 @@ screenshots: $(GET_UV)
 node_modules: package-lock.json
 	npm ci --silent && touch $@
 
-bench/colyseus/node_modules: bench/colyseus/package-lock.json
-	@cd bench/colyseus && npm ci --silent --legacy-peer-deps && touch node_modules
+bench/peers/node_modules: bench/peers/package-lock.json
+	@cd bench/peers && npm ci --silent --legacy-peer-deps && touch node_modules

@@ -1,4 +1,7 @@
-"""How our server scales, with no peer to compare it to."""
+"""How our server scales, with no peer to compare it to.
+
+python -m bench.alone
+"""
 
 import asyncio
 import resource
@@ -6,11 +9,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict
 from time import perf_counter
 
+import uvloop
+
 from bench.load import Crowd
-from bench.servers import War
+from bench.servers import War, pin_load_generator
+from bench.workloads import Report
 from war_server.quotas import Quotas
 
-Report = dict[str, float]
 P99_LIMIT_MS = 50
 _CAPACITY_STEP = 1000
 
@@ -91,3 +96,8 @@ async def restart(rooms: int) -> Report:
         # Proves that the rooms are back: a wrong code would be refused, which raises.
         await Crowd(server).visit(await crowd.rooms[-1][0].room)
     return {"stop_s": stop_s, "start_s": server.started_in_s}
+
+
+if __name__ == "__main__":
+    pin_load_generator()
+    uvloop.run(measure())

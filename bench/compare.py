@@ -1,79 +1,103 @@
-"""Our server against Colyseus, and then ours alone. Linux only: it pins processes to cores."""
+"""Our server against its peers, and then ours alone. Linux only: it pins processes to cores."""
 
 import argparse
-import asyncio
 import json
-import resource
 from collections import defaultdict
-from itertools import product
+from contextlib import ExitStack
+from dataclasses import dataclass
 from statistics import median
 
+import psutil
 import uvloop
 
 from bench import alone
-from bench.load import Crowd
-from bench.servers import Colyseus, Server, War, pin_load_generator
-
-TARGETS = {"paced_cpu": 0.85, "p99": 0.5, "saturated_cpu": 0.8, "idle_memory": 0.5}
-UNITS = {"paced_cpu": "µs", "p99": "ms", "saturated_cpu": "µs", "idle_memory": "KiB"}
+from bench.peer_servers import Colyseus, ColyseusOnBun, DurableObject
+from bench.servers import Server, War, pin_load_generator
+from bench.workloads import Playing, Report, Resting, Workload
 
 
-async def paced(server: Server, quick: bool) -> alone.Report:
-    await (crowd := Crowd(server)).seat(500)
-    figures = await crowd.play(1, *((3, 9) if quick else (10, 20)))
-    crowd.leave()
+@dataclass(frozen=True)
+class Trial:
+    peer: type[Server]
+    workload: Workload
+    # Sharing a core cancels the machine's drift from CPU time, but adds each to the other's waits.
+    together: bool = True
+    once: bool = False  # For a figure that does not drift.
+
+
+# Each ratio's trial, its figure, and the most that it should be.
+RATIOS = {
+    "paced_cpu": ("paced", "cpu_us_per_flip", 0.8),
+    "saturated_cpu": ("saturated", "cpu_us_per_flip", 0.75),
+    "p99": ("apart", "p99_ms", 0.5),
+    "idle_memory": ("idle", "kib_per_connection", 0.3),
+    "workerd_cpu": ("workerd", "cpu_us_per_flip", 0.33),
+    "bun_cpu": ("bun", "cpu_us_per_flip", 1),
+    "paced_cpu_apart": ("apart", "cpu_us_per_flip", None),
+    "p50": ("apart", "p50_ms", None),
+}
+# By trial and then by server, a report for each run.
+Runs = dict[str, dict[str, list[Report]]]
+
+
+def trials(quick: bool) -> dict[str, Trial]:
+    # A paced window holds a whole number of Colyseus's rounds of pings, which come every 3 s.
+    warm_up_s, window_s = (5, 9) if quick else (10, 30)
+    paced = Playing(500, 1, warm_up_s, window_s)
     return {
-        "paced_cpu": figures.cpu_us_per_flip,
-        "p99": figures.p99_ms,
-        "paced_p50_ms": figures.p50_ms,
-        "paced_flips_per_s": figures.flips_per_s,
+        "paced": Trial(Colyseus, paced),
+        "apart": Trial(Colyseus, paced, together=False),
+        "saturated": Trial(Colyseus, Playing(100, None, warm_up_s, 6 if quick else 15)),
+        "idle": Trial(Colyseus, Resting(1250, 3 if quick else 19), once=True),
+        "workerd": Trial(DurableObject, Playing(200, 1, warm_up_s, window_s)),
+        "bun": Trial(ColyseusOnBun, paced),
     }
 
 
-async def saturated(server: Server, quick: bool) -> alone.Report:
-    await (crowd := Crowd(server)).seat(100)
-    figures = await crowd.play(None, *((2, 4) if quick else (5, 10)))
-    crowd.leave()
-    return {
-        "saturated_cpu": figures.cpu_us_per_flip,
-        "saturated_flips_per_s": figures.flips_per_s,
-        "saturated_cpu_share": figures.cpu_share,
-    }
+async def run_trial(trial: Trial, ours_first: bool) -> dict[str, Report]:
+    kinds: list[type[Server]] = [War, trial.peer] if ours_first else [trial.peer, War]
+    reports = {}
+    for group in [kinds] if trial.together else [[kind] for kind in kinds]:
+        with ExitStack() as stack:
+            servers = [stack.enter_context(kind()) for kind in group]
+            for server, report in zip(servers, await trial.workload(servers), strict=True):
+                reports[server.name] = {name: round(value, 3) for name, value in report.items()}
+    return reports
 
 
-async def idle(server: Server, quick: bool) -> alone.Report:
-    await (crowd := Crowd(server)).seat(1)
-    before = server.memory_bytes()
-    await crowd.seat(1250)
-    await asyncio.sleep(3 if quick else 19)  # The longer rest holds two rounds of our pings.
-    grown = server.memory_bytes() - before
-    crowd.check_connected()
-    crowd.leave()
-    return {"idle_memory": grown / 5000 / 1024}
-
-
-async def main(quick: bool, as_json: bool, runs: int) -> None:
-    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    # A shared machine's speed drifts, so the two take each workload one right after the other.
-    for workload, run in product((paced, saturated, idle), range(runs)):
-        for kind in (War, Colyseus) if run % 2 == 0 else (Colyseus, War):
-            with kind() as server:
-                figures = await workload(server, quick)
-            print(f"run {run + 1} {kind.name}: {alone.brief(figures)}", flush=True)
-            for name, value in figures.items():
-                samples[name][kind.name].append(round(value, 3))
+def summarize(runs: Runs) -> dict[str, float]:
+    """Each ratio is taken within a run, where the drift is least, and the median is kept."""
     ratios = {}
-    print(f"\n{'':19}{'War':>26}{'Colyseus':>26}  ratio  target")
-    for name, target in TARGETS.items():
-        ours, theirs = samples[name]["war"], samples[name]["colyseus"]
-        ratios[name] = round(median(ours) / median(theirs), 3)
-        cells = "".join(
-            f"{f'{median(v):.2f} ({min(v):.2f} to {max(v):.2f})':>26}" for v in (ours, theirs)
+    print(f"\n{'':36}{'War':>8}{'peer':>8}{'ratio':>7}{'range':>15}{'goal':>6}")
+    for name, (trial, figure, goal) in RATIOS.items():
+        (peer,) = runs[trial].keys() - {War.name}
+        ours, theirs = ([run[figure] for run in runs[trial][who]] for who in (War.name, peer))
+        each = [our / their for our, their in zip(ours, theirs, strict=True)]
+        ratios[name] = round(median(each), 3)
+        print(
+            f"{name:17}{figure:19}{median(ours):8.2f}{median(theirs):8.2f}{ratios[name]:7.2f}"
+            f"{f'{min(each):.2f} to {max(each):.2f}':>15}{goal or '':>6}"
         )
-        print(f"{name:15}{UNITS[name]:4}{cells}{ratios[name]:7.2f}{target:8.2f}")
+    return ratios
+
+
+async def main(quick: bool, as_json: bool, repeats: int) -> None:
+    runs: Runs = defaultdict(lambda: defaultdict(list))
+    psutil.cpu_times_percent()
+    # Run by run, so that a bad minute spoils one run of a trial and not all of them.
+    for run in range(repeats):
+        for name, trial in trials(quick).items():
+            if trial.once and run:
+                continue
+            for server, report in (await run_trial(trial, ours_first=run % 2 == 0)).items():
+                print(f"run {run + 1} {name} {server}: {alone.brief(report)}", flush=True)
+                runs[name][server].append(report)
+    ratios = summarize(runs)
+    steal = psutil.cpu_times_percent().steal
+    print(f"The machine's host took {steal}% of its time. More than a few spoil the waits.")
     ours_alone = {} if quick else await alone.measure()
     if as_json:
-        print(json.dumps({"ratios": ratios, "runs": samples, "alone": ours_alone}))
+        print(json.dumps({"ratios": ratios, "steal": steal, "runs": runs, "alone": ours_alone}))
 
 
 if __name__ == "__main__":
@@ -82,7 +106,5 @@ if __name__ == "__main__":
     parser.add_argument("--json", action="store_true", help="end with one line of JSON")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     pin_load_generator()
     uvloop.run(main(options.quick, options.json, options.runs))

@@ -3,11 +3,10 @@
 import asyncio
 import gc
 import random
+from collections import deque
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
-
-import msgspec
 
 from bench.servers import Server
 from bench.sockets import Socket
@@ -15,18 +14,6 @@ from bench.sockets import Socket
 # Enough cards, and a rematch soon enough, that nearly all four stay in.
 RULES = {"decks": 4, "round_limit": 100}
 _ROOMS_OPENED_AT_ONCE = 25
-
-
-class Event(msgspec.Struct, gc=False):
-    type: str
-    room: str = ""
-    seat: int = -1
-    by_table: bool = False
-    waiting: list[int] | None = None
-    code: str = ""
-
-
-_decode = msgspec.msgpack.Decoder(list[Event]).decode
 
 
 @dataclass
@@ -65,7 +52,7 @@ class Player:
 
     def _on_message(self, message: bytes) -> None:
         tally = self._tally
-        for event in _decode(self._server.events_in(self.link, message)):
+        for event in self._server.events_in(self.link, message):
             if event.waiting is not None:
                 self._is_awaited = self._seat in event.waiting
             if event.type == "flipped" and not event.by_table:
@@ -92,6 +79,7 @@ class Crowd:
         self.server, self.tally = server, Tally()
         self.rooms: list[list[Player]] = []
         self._seats, self._watchers, self._rules = seats, watchers, RULES | rules
+        self._order: deque[Player] = deque()
 
     @property
     def players(self) -> list[Player]:
@@ -119,7 +107,7 @@ class Crowd:
         gc.disable()
         tally.eager = flips_per_s is None
         self.deal()
-        pacer = asyncio.create_task(self._pace(flips_per_s)) if flips_per_s else None
+        pacer = asyncio.create_task(self.pace(flips_per_s)) if flips_per_s else None
         await asyncio.sleep(warm_up_s)
         tally.latencies_s.clear()
         began, cpu_before = perf_counter(), self.server.cpu_s()
@@ -130,11 +118,24 @@ class Crowd:
         if pacer:
             pacer.cancel()
         gc.enable()
-        await self._check_nothing_was_dropped()
+        await self.check_nothing_was_dropped()
         p50, p99 = (1000 * latencies[int(len(latencies) * share)] for share in (0.5, 0.99))
         return Figures(
             1e6 * cpu_s / len(latencies), len(latencies) / took_s, p50, p99, cpu_s / took_s
         )
+
+    async def pace(self, flips_per_s: float) -> None:
+        """Everyone in turn, in a shuffled order, spread evenly over time. Runs until cancelled."""
+        if not self._order:
+            self._order.extend(random.Random(0).sample(self.players, len(self.players)))
+        began, turns = perf_counter(), 0
+        while True:
+            # Never asleep: on loopback, the server's write would pay for waking its reader.
+            await asyncio.sleep(0)
+            while turns < (perf_counter() - began) * flips_per_s * len(self._order):
+                self._order[0].flip()
+                self._order.rotate()
+                turns += 1
 
     def leave(self) -> None:
         for room in self.rooms:
@@ -145,7 +146,7 @@ class Crowd:
         if any(player.link.closed for room in self.rooms for player in room):
             raise RuntimeError(f"{self.server.name} dropped a connection")
 
-    async def _check_nothing_was_dropped(self) -> None:
+    async def check_nothing_was_dropped(self) -> None:
         tally = self.tally
         for _ in range(100):
             await asyncio.sleep(0.1)
@@ -164,14 +165,3 @@ class Crowd:
             await player.room
             players.append(player)
         return players
-
-    async def _pace(self, flips_per_s: float) -> None:
-        """Everyone in turn, in a shuffled order, spread evenly over time."""
-        order, began, turn = self.players, perf_counter(), 0
-        random.Random(0).shuffle(order)
-        while True:
-            await asyncio.sleep(0.001)
-            due = int((perf_counter() - began) * flips_per_s * len(order))
-            for index in range(turn, due):
-                order[index % len(order)].flip()
-            turn = due

@@ -1,19 +1,20 @@
-"""The two servers as processes on a core of their own, and how each is spoken to."""
+"""A server as a process on the servers' core, and how ours is spoken to."""
 
-import asyncio
-import json
 import os
+import resource
+import secrets
 import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import msgpack
+import msgspec
 import psutil
 
+from bench.heartbeat import Heartbeat
 from bench.sockets import Socket, frame
 
 _CORES = sorted(os.sched_getaffinity(0))
@@ -23,7 +24,23 @@ _RAISED = (
 )  # fmt: skip
 
 
+class Event(msgspec.Struct, gc=False):
+    """As much of one as a player needs."""
+
+    type: str
+    room: str = ""
+    seat: int = -1
+    by_table: bool = False
+    waiting: list[int] | None = None
+    code: str = ""
+
+
+unpack_events = msgspec.msgpack.Decoder(list[Event]).decode
+
+
 def pin_load_generator() -> None:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     os.sched_setaffinity(0, {_CORES[-1]})
 
 
@@ -50,7 +67,7 @@ class Server:
         began = time.perf_counter()
         self.process = psutil.Popen(
             self.command_line(),
-            env=os.environ | {"NODE_ENV": "production"},
+            env=os.environ | {"NODE_ENV": "production", "DO_NOT_TRACK": "1"},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             preexec_fn=lambda: os.sched_setaffinity(0, {_CORES[0]}),
@@ -83,7 +100,7 @@ class Server:
     def command(self, kind: str) -> bytes:
         raise NotImplementedError
 
-    def events_in(self, link: Socket, message: bytes) -> bytes:
+    def events_in(self, link: Socket, message: bytes) -> list[Event]:
         raise NotImplementedError
 
     async def enter(self, link: Socket, room: str | None, fields: dict[str, Any]) -> None:
@@ -94,52 +111,24 @@ class Server:
 class War(Server):
     name = "war"
     flags = tuple(f"--{limit}=100000" for limit in _RAISED)
+    python = sys.executable
 
     def command_line(self) -> list[str]:
         where = ["--bind=127.0.0.1", f"--port={self.port}", f"--data={self.folder.name}"]
-        return [sys.executable, "-m", "war_cli", "serve", *where, *self.flags]
+        return [self.python, "-m", "war_cli", "serve", *where, *self.flags]
 
     def command(self, kind: str, **fields: object) -> bytes:
+        if kind == "flip":
+            fields = {"id": "flip"} | fields
         return frame(msgpack.packb({"type": kind, **fields}))
 
-    def events_in(self, link: Socket, message: bytes) -> bytes:
-        return message
+    def events_in(self, link: Socket, message: bytes) -> list[Event]:
+        return unpack_events(message)
 
     async def enter(self, link: Socket, room: str | None, fields: dict[str, Any]) -> None:
         await link.open(self.port, "/ws")
+        fields = {"id": "hello", "key": secrets.token_hex(16)} | fields
         link.write(
             self.command("join", room=room, **fields) if room else self.command("create", **fields)
         )
-
-
-class Colyseus(Server):
-    name = "colyseus"
-    _JOIN_ROOM, _ROOM_DATA = b"\x0a", b"\x0d"
-    _EVENTS = _ROOM_DATA + msgpack.packb("events")
-
-    def command_line(self) -> list[str]:
-        return ["node", str(Path(__file__).parent / "colyseus" / "server.js"), str(self.port)]
-
-    def command(self, kind: str) -> bytes:
-        return frame(self._ROOM_DATA + msgpack.packb(kind))
-
-    def events_in(self, link: Socket, message: bytes) -> bytes:
-        if message.startswith(self._EVENTS):
-            return message[len(self._EVENTS) :]
-        if message.startswith(self._JOIN_ROOM):
-            link.write(frame(self._JOIN_ROOM))
-        return msgpack.packb([])
-
-    async def enter(self, link: Socket, room: str | None, fields: dict[str, Any]) -> None:
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        body = json.dumps(fields)
-        action = f"joinById/{room}" if room else "create/war"
-        writer.write(
-            f"POST /matchmake/{action} HTTP/1.0\r\nHost: x\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
-        )
-        seat = json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
-        writer.close()
-        await link.open(
-            self.port, f"/{seat['processId']}/{seat['roomId']}?sessionId={seat['sessionId']}"
-        )
+        Heartbeat(link, self.command)

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from itertools import cycle
+from time import perf_counter
 
-BINARY, CLOSE, PING, PONG = 0x2, 0x8, 0x9, 0xA
+TEXT, BINARY, CLOSE, PING, PONG = 0x1, 0x2, 0x8, 0x9, 0xA
 # Several, so that one run's closed connections do not use up the next one's ports.
 _SOURCES = cycle(f"127.0.1.{host}" for host in range(1, 33))
 
@@ -23,6 +24,7 @@ class Socket(asyncio.Protocol):
         self.on_message = on_message
         self.opened = asyncio.Event()
         self.closed = False
+        self.heard_at_s = 0.0  # The last message: a page cannot see the other frames.
         self._buffer = b""
 
     async def open(self, port: int, path: str, source: str | None = None) -> None:
@@ -63,7 +65,8 @@ class Socket(asyncio.Protocol):
             if start + size > len(data):
                 break
             opcode, payload, at = data[at] & 0xF, data[start : start + size], start + size
-            if opcode == BINARY:
+            if opcode in (BINARY, TEXT):
+                self.heard_at_s = perf_counter()
                 self.on_message(payload)
             elif opcode == PING:
                 self.write(frame(payload, PONG))

@@ -1,10 +1,9 @@
-// The peer: classic War as a plain Colyseus room on default settings, with our server's events.
-// It has no synchronised state and saves nothing, which both count in its favour.
+// Classic War for four, with our server's events. Every peer plays by this module.
 
 import { randomInt } from "node:crypto";
-import { Room, Server } from "@colyseus/core";
-import { WebSocketTransport } from "@colyseus/ws-transport";
 
+export const SEATS = 4;
+export const CANNOT_FLIP = [{ type: "error", code: "cannot_flip" }];
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const DECK = RANKS.flatMap((rank) => [..."CDHS"].map((suit) => rank + suit));
 const VALUE = Object.fromEntries(DECK.map((card, index) => [card, 2 + (index >> 2)]));
@@ -18,32 +17,21 @@ function shuffled(cards) {
   return cards;
 }
 
-class WarRoom extends Room {
-  maxClients = 4;
+// Its fields are plain data, so a peer can save them as they are.
+export class Game {
   players = [];
   waiting = [];
 
-  onCreate({ rules }) {
-    this.rules = rules;
-    this.onMessage("start", () => this.broadcast("events", [this.deal()]));
-    this.onMessage("flip", (client) => {
-      const seat = this.players.indexOf(client.sessionId);
-      if (this.waiting.includes(seat)) this.broadcast("events", this.flip(seat));
-      else client.send("events", [{ type: "error", code: "cannot_flip" }]);
-    });
-  }
-
-  onJoin(client) {
-    this.players.push(client.sessionId);
-    client.send("events", [{ type: "joined", room: this.roomId, player: client.sessionId }]);
+  constructor(fields) {
+    Object.assign(this, fields);
   }
 
   deal() {
     const deck = shuffled(Array(this.rules.decks).fill(DECK).flat());
-    this.piles = this.players.map((_, seat) => deck.filter((_, i) => i % 4 === seat));
+    this.piles = this.players.map((_, seat) => deck.filter((_, i) => i % SEATS === seat));
     this.round = 0;
     this.nextRound();
-    return { type: "started", players: this.players, starts_in_ms: 0, ...this.standing() };
+    return [{ type: "started", players: this.players, starts_in_ms: 0, ...this.standing() }];
   }
 
   nextRound() {
@@ -109,7 +97,3 @@ class WarRoom extends Room {
     ];
   }
 }
-
-const server = new Server({ transport: new WebSocketTransport(), greet: false });
-server.define("war", WarRoom);
-await server.listen(Number(process.argv[2]), "127.0.0.1");
