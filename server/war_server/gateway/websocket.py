@@ -30,7 +30,7 @@ CLOSE_TIMEOUT_MS = 2000
 COMMAND_COST = 5  # In messages. Flips and pings cost one, like any frame.
 _SLICE_BYTES = 512  # The budget is looked at after each, so one big read cannot stall the loop.
 _MAX_REASON_BYTES = 123
-_SHORT_MESSAGE_BYTES = 24
+_SHORT_MESSAGE_BYTES = 27  # The page's flip, in JSON with its id, is the longest.
 # Nearly every message is one of a few spellings of a flip, and commands are immutable.
 _decode_short = lru_cache(64)(Codec.decode_command)
 _LIBRARY_LOG = logging.getLogger("websockets.server")
