@@ -33,7 +33,6 @@ RATIOS = {
     "idle_memory": ("idle", "kib_per_connection", 0.3),
     "workerd_cpu": ("workerd", "cpu_us_per_flip", 0.33),
     "bun_cpu": ("bun", "cpu_us_per_flip", 1),
-    "paced_cpu_apart": ("apart", "cpu_us_per_flip", None),
     "p50": ("apart", "p50_ms", None),
 }
 # By trial and then by server, a report for each run.
@@ -41,16 +40,16 @@ Runs = dict[str, dict[str, list[Report]]]
 
 
 def trials(quick: bool) -> dict[str, Trial]:
-    # A paced window holds a whole number of Colyseus's rounds of pings, which come every 3 s.
-    warm_up_s, window_s = (5, 9) if quick else (10, 30)
-    paced = Playing(500, 1, warm_up_s, window_s)
+    # The peers' compilers need the warm-up. A window holds whole rounds of Colyseus's 3 s pings.
+    window_s = 9 if quick else 30
+    long_s, short_s = (10, 5) if quick else (20, 20)
     return {
-        "paced": Trial(Colyseus, paced),
-        "apart": Trial(Colyseus, paced, together=False),
-        "saturated": Trial(Colyseus, Playing(100, None, warm_up_s, 6 if quick else 15)),
+        "paced": Trial(Colyseus, Playing(500, 1, long_s, window_s)),
+        "apart": Trial(Colyseus, Playing(500, 1, short_s, window_s), together=False),
+        "saturated": Trial(Colyseus, Playing(100, None, long_s, window_s)),
         "idle": Trial(Colyseus, Resting(1250, 3 if quick else 19), once=True),
-        "workerd": Trial(DurableObject, Playing(200, 1, warm_up_s, window_s)),
-        "bun": Trial(ColyseusOnBun, paced),
+        "workerd": Trial(DurableObject, Playing(200, 1, short_s, window_s)),
+        "bun": Trial(ColyseusOnBun, Playing(500, 1, long_s, window_s)),
     }
 
 
