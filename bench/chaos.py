@@ -9,7 +9,6 @@ import asyncio
 import os
 import random
 import resource
-import subprocess
 import sys
 from collections import defaultdict
 from itertools import cycle
@@ -115,7 +114,7 @@ def main() -> int:
         own = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
         # The shell is the first process inside, so that orphans are reaped, and all end with it.
         command = [*_UNSHARE.split(), "sh", "-c", '"$@"; exit', "sh", *again]
-        return subprocess.run(command, env=own | {_INSIDE: "1"}).returncode
+        os.execvpe(command[0], command, own | {_INSIDE: "1"})
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     print("The logs are in", logs := Path(mkdtemp(prefix="war-chaos-")))

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from bench.sockets import Socket
-
-QUIET_MS = 2000
-PING_EVERY_MS = 15_000
+from war_client.session import PING_EVERY_MS, QUIET_MS
 
 
 class Heartbeat:
