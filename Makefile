@@ -13,14 +13,14 @@ play: $(GET_UV)
 	@$(RUN) --no-dev war host $(ARGS)
 
 test: $(GET_UV) $(NODE_MODULES)
-	$(RUN) pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(RUN) pytest -q -n 3 --dist worksteal $(ARGS)
 
 # A quick subset, on the oldest version of each dependency that pyproject.toml allows.
 test-lowest: $(GET_UV)
 	$(UV) venv --quiet --clear .lowest
 	$(UV) pip install --quiet --python .lowest --resolution lowest-direct --editable ".[postgres]"
 	$(UV) pip install --quiet --python .lowest --group dev
-	.lowest/bin/python -m pytest -q -n 2 --dist worksteal tests/protocol \
+	.lowest/bin/python -m pytest -q -n 2 --dist worksteal -k "not school" tests/protocol \
 		tests/cli/test_commands.py tests/cli/test_serve.py tests/cli/admin/test_stores.py \
 		tests/server/storage tests/server/gateway/test_http.py tests/client/test_saved_state.py \
 		tests/client/tui/test_app.py

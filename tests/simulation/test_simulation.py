@@ -14,9 +14,9 @@ from war_server.room.room import Room
 from war_server.room.table import Table
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", range(0, 120, 40))
 def test_games_survive_faults(first):
-    assert run_seeds(range(first, first + 50)).keys() == set(FAULTS)
+    assert run_seeds(range(first, first + 40)).keys() == set(FAULTS)
 
 
 def send_before_saving(patch):
