@@ -8,7 +8,8 @@ import pytest
 from playwright.async_api import async_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The shell opens a page for a fraction of the CPU, as it has no browser window around it.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = [
     "--disable-quic",
     "--disable-features=MediaRouter",
