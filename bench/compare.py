@@ -41,14 +41,14 @@ Runs = dict[str, dict[str, list[Report]]]
 
 def trials(quick: bool) -> dict[str, Trial]:
     # The peers' compilers need the warm-up. A window holds whole rounds of Colyseus's 3 s pings.
-    window_s = 9 if quick else 30
+    window_s, brief_s = (9, 6) if quick else (30, 30)
     long_s, short_s = (10, 5) if quick else (20, 20)
     return {
         "paced": Trial(Colyseus, Playing(500, 1, long_s, window_s)),
-        "apart": Trial(Colyseus, Playing(500, 1, short_s, window_s), together=False),
+        "apart": Trial(Colyseus, Playing(500, 1, short_s, brief_s), together=False),
         "saturated": Trial(Colyseus, Playing(100, None, long_s, window_s)),
         "idle": Trial(Colyseus, Resting(1250, 3 if quick else 19), once=True),
-        "workerd": Trial(DurableObject, Playing(200, 1, short_s, window_s)),
+        "workerd": Trial(DurableObject, Playing(200, 1, short_s, brief_s)),
         "bun": Trial(ColyseusOnBun, Playing(500, 1, long_s, window_s)),
     }
 
