@@ -6,6 +6,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import median
+from time import perf_counter
 
 import psutil
 import uvloop
@@ -35,6 +36,7 @@ RATIOS = {
     "bun_cpu": ("bun", "cpu_us_per_flip", 1),
     "p50": ("apart", "p50_ms", None),
 }
+_QUICK_S = 450
 # By trial and then by server, a report for each run.
 Runs = dict[str, dict[str, list[Report]]]
 
@@ -84,7 +86,11 @@ async def main(quick: bool, as_json: bool, repeats: int) -> None:
     runs: Runs = defaultdict(lambda: defaultdict(list))
     psutil.cpu_times_percent()
     # Run by run, so that a bad minute spoils one run of a trial and not all of them.
+    began_s = perf_counter()
     for run in range(repeats):
+        if quick and run and (perf_counter() - began_s) * (run + 1) / run > _QUICK_S:
+            print(f"This machine is slow just now, so it stops after {run} of {repeats} runs.")
+            break
         for name, trial in trials(quick).items():
             if trial.once and run:
                 continue
