@@ -31,9 +31,8 @@ ROOMS_PER_PAGE = 250
 # In pages of log. It grows with the database: a busy server checkpoints less often for its rooms.
 _LEAST_LOG, _MOST_LOG, _LOG_PER_DATABASE_PAGE = 500, 8000, 10
 _CHECKPOINT_AFTER_FAILURE_S = 0.25
-_SAVE = (
-    "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET snapshot = excluded.snapshot"
-)
+_UPDATE = "UPDATE rooms SET snapshot = ? WHERE code = ?"
+_INSERT = "INSERT INTO rooms VALUES (?, ?)"
 _LOAD = "SELECT CAST(snapshot AS BLOB) FROM rooms WHERE code = ?"
 _LIST = (
     "SELECT rowid, code, CAST(snapshot AS BLOB) FROM rooms WHERE rowid < ?"
@@ -142,9 +141,11 @@ class SqliteStorage:
                 for code, snapshot in snapshots.items():
                     if snapshot is None:
                         db.execute("DELETE FROM rooms WHERE code = ?", (code,))
-                    else:
-                        db.execute(_SAVE, (code, snapshot))
+                    elif not db.execute(_UPDATE, (snapshot, code)).rowcount:
+                        db.execute(_INSERT, (code, snapshot))
                     self._pages_in_log += 2 + len(snapshot or b"") // PAGE_BYTES  # About.
+                if db.in_transaction:
+                    db.execute("COMMIT")  # Unlike the module's own, this is compiled only once.
         except sqlite3.Error as error:
             log.error("%s", self._file.explain(error))
             # On a full disk, the log's space can be used again after a checkpoint.
