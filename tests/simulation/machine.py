@@ -63,6 +63,9 @@ class Machine:
 
     # As the gateway.
 
+    def read_in(self):
+        """Its links hand the router their commands as they arrive."""
+
     def write_out(self):
         for link in self.links:
             link.write_out()

@@ -215,7 +215,7 @@ class Simulation:
         rooms = LiveRooms(Quotas(), storage, monitor, entropy, self.time.now_ms)
         self.router = Router(Quotas(), rooms, monitor, entropy)
         self.driver = Driver(
-            self.router, self._loop, lambda: self.time.now_ms, self.checks.end_of_turn
+            self.router, self._loop, lambda: self.time.now_ms, lambda: None, self.checks.end_of_turn
         )
 
 

@@ -1,4 +1,4 @@
-"""All open websockets: their writes at the end of a turn, their patrol, and their goodbye."""
+"""All open websockets: their input and output in each turn, their patrol, and their goodbye."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from war_protocol.errors import CloseCode
+from war_server.gateway.intake import Arrival, Intake
 
 # Each socket is looked at once a second, a tenth of them at a time, so that pings do not bunch.
 _PATROL_GROUPS = 10
@@ -14,6 +15,8 @@ _GOODBYE_S = 0.5
 
 
 class Socket(Protocol):
+    def act_on(self, arrivals: list[Arrival], now_ms: int) -> None: ...
+
     def write_out(self) -> None: ...
 
     def discard_output(self) -> None: ...
@@ -27,6 +30,7 @@ class Socket(Protocol):
 
 class Sockets:
     def __init__(self, now_ms: Callable[[], int], on_lag: Callable[[float], None]) -> None:
+        self.unread: dict[Socket, Intake] = {}  # A socket adds itself when it has input.
         self.unwritten: list[Socket] = []  # A socket adds itself when it first has output.
         self.closing_down = False
         self._now_ms, self._on_lag = now_ms, on_lag
@@ -52,6 +56,17 @@ class Sockets:
             group.discard(socket)
         if not self._open:
             self._all_closed.set()
+
+    def read_in(self) -> None:
+        """One step at a time for all of them: the processor is quicker at code that it just ran."""
+        while self.unread:
+            unread, self.unread = self.unread, {}
+            now_ms = self._now_ms()
+            for intake in unread.values():
+                intake.parse_slice()
+            arrivals = [intake.decode(now_ms) for intake in unread.values()]
+            for socket, its_own in zip(unread, arrivals, strict=True):
+                socket.act_on(its_own, now_ms)
 
     def write_out(self) -> None:
         unwritten, self.unwritten = self.unwritten, []

@@ -10,16 +10,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from websockets.frames import CloseCode as WsCloseCode
-from websockets.frames import Frame, Opcode
+from websockets.frames import Close
 from websockets.protocol import OPEN, SEND_EOF, SERVER, Protocol
 
 from war_protocol.codec import MAX_COMMAND_BYTES, BadCommand, Codec
-from war_protocol.commands import Flip, ListRooms, Ping
-from war_protocol.errors import CloseCode, ErrorCode, Refused
+from war_protocol.commands import Command, ListRooms
+from war_protocol.errors import CloseCode
 from war_server.bucket import Bucket, Buckets
 from war_server.config import Config
 from war_server.edge.router import Router
+from war_server.gateway.intake import SLICE_BYTES, Arrival, Intake
 from war_server.gateway.pacing import BURST_SECONDS
 from war_server.gateway.sockets import Sockets
 from war_server.hosting.ports import Message, Monitor
@@ -27,12 +27,7 @@ from war_server.hosting.ports import Message, Monitor
 PING_AFTER_MS = 8000
 DROP_AFTER_MS = 17_000
 CLOSE_TIMEOUT_MS = 2000
-COMMAND_COST = 5  # In messages. Flips and pings cost one, like any frame.
-_SLICE_BYTES = 512  # The budget is looked at after each, so one big read cannot stall the loop.
 _MAX_REASON_BYTES = 123
-_SHORT_MESSAGE_BYTES = 27  # The page's flip, in JSON with its id, is the longest.
-# Nearly every message is one of a few spellings of a flip, and commands are immutable.
-_decode_short = lru_cache(64)(Codec.decode_command)
 _LIBRARY_LOG = logging.getLogger("websockets.server")
 
 
@@ -66,9 +61,9 @@ class Surroundings:
 
 class WebSocket(asyncio.Protocol):
     __slots__ = (
-        "_address_budget", "_around", "_budget", "_close_by_ms", "_codec", "_connection",
-        "_ends_output", "_fragments", "_framing", "_heard_at_ms", "_held", "_opcode", "_output",
-        "_pinged", "_transport", "_unseated_since_ms", "_wait_ms",
+        "_around", "_close_by_ms", "_codec", "_connection", "_ends_output", "_framing",
+        "_heard_at_ms", "_intake", "_is_reading", "_output", "_pinged", "_transport",
+        "_unseated_since_ms",
     )  # fmt: skip
 
     def __init__(
@@ -77,14 +72,11 @@ class WebSocket(asyncio.Protocol):
         now_ms, rate = around.now_ms(), around.config.max_message_rate
         self._around, self._transport, self._codec = around, transport, codec
         self._framing = Protocol(SERVER, max_size=MAX_COMMAND_BYTES, logger=_LIBRARY_LOG)
-        self._fragments = b""
+        budget = Bucket(rate, rate * BURST_SECONDS, now_ms)
+        self._intake = Intake(self._framing, codec, budget, around.budgets.of(address, now_ms))
+        self._is_reading = True
         self._output = b""
         self._ends_output = False
-        self._opcode = Opcode.BINARY if codec.binary else Opcode.TEXT
-        self._budget = Bucket(rate, rate * BURST_SECONDS, now_ms)
-        self._address_budget = around.budgets.of(address, now_ms)
-        self._wait_ms = 0.0  # Until both budgets are out of debt.
-        self._held: bytes | None = None  # Input that waits for that; None while reading.
         self._heard_at_ms = self._unseated_since_ms = now_ms
         self._pinged = False
         self._close_by_ms: int | None = None
@@ -96,39 +88,24 @@ class WebSocket(asyncio.Protocol):
     # From the transport.
 
     def data_received(self, data: bytes) -> None:
-        if self._held is not None:  # TLS may still deliver what it had already read.
-            self._held += data
-            return
-        around, framing = self._around, self._framing
-        now_ms = self._heard_at_ms = around.now_ms()
-        self._pinged = False
-        while data:
-            framing.receive_data(data[:_SLICE_BYTES])
-            data = data[_SLICE_BYTES:]
-            for frame in framing.events_received():
-                assert isinstance(frame, Frame)
-                cost = self._on_frame(frame, now_ms)
-                own_ms = self._budget.spend(cost, now_ms)
-                shared_ms = self._address_budget.spend(cost, now_ms)
-                self._wait_ms = own_ms if own_ms > shared_ms else shared_ms
-            if frames := framing.data_to_send():
-                self._queue_control(frames)
-            if self._wait_ms and not self._transport.is_closing():
-                self._held = data
-                self._transport.pause_reading()
-                asyncio.get_running_loop().call_later(self._wait_ms / 1000, self._read_again)
-                break
-        around.end_turn_soon()
+        intake = self._intake
+        intake.unparsed += data
+        if len(intake.unparsed) > SLICE_BYTES:
+            self._pause_reading()
+        if not intake.wait_ms:  # Even when paused, TLS may deliver what it had already read.
+            self._around.sockets.unread[self] = intake
+            self._around.end_turn_soon()
 
     def pause_writing(self) -> None:
         self._around.monitor.refused("slow_reader")
         self.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._held = None
+        around = self._around
+        if self in around.sockets.unread:  # Its last words still count.
+            around.sockets.read_in()
         self._close_by_ms = 0
         let_go_of(self._framing)
-        around = self._around
         around.sockets.remove(self)
         if not around.sockets.closing_down:  # By then the rooms are saved, with nobody to tell.
             around.router.disconnect(self._connection, around.now_ms())
@@ -160,6 +137,33 @@ class WebSocket(asyncio.Protocol):
             self._queue_control(self._framing.data_to_send())
 
     # From `Sockets`.
+
+    def act_on(self, arrivals: list[Arrival], now_ms: int) -> None:
+        self._heard_at_ms, self._pinged = now_ms, False
+        router = self._around.router
+        for arrival in arrivals:
+            if self._close_by_ms is not None:
+                break
+            if isinstance(arrival, Command):
+                router.receive(self._connection, arrival, now_ms)
+                if type(arrival) is ListRooms:
+                    self._unseated_since_ms = now_ms
+            elif isinstance(arrival, BadCommand):
+                router.refuse(self._connection, arrival, arrival.command_id)
+            elif isinstance(arrival, Close):
+                self.close(arrival.code, arrival.reason)
+            else:
+                router.hear(self._connection, now_ms)
+        if frames := self._framing.data_to_send():
+            self._queue_control(frames)
+        if self._intake.wait_ms:
+            self._pause_reading()
+            asyncio.get_running_loop().call_later(self._intake.wait_ms / 1000, self._read_again)
+        elif self._intake.unparsed:
+            self._around.sockets.unread[self] = self._intake
+        elif not self._is_reading and not self._transport.is_closing():
+            self._is_reading = True
+            self._transport.resume_reading()
 
     def write_out(self) -> None:
         output, self._output = self._output, b""
@@ -197,50 +201,15 @@ class WebSocket(asyncio.Protocol):
     def abort(self) -> None:
         self._transport.abort()
 
-    def _on_frame(self, frame: Frame, now_ms: int) -> int:
-        """Returns what the frame costs."""
-        if self._close_by_ms is not None:
-            return 1
-        if frame.opcode is self._opcode or frame.opcode is Opcode.CONT:
-            data = self._fragments + frame.data
-            self._fragments = b"" if frame.fin else data
-            return self._on_message(data, now_ms) if frame.fin else 1
-        if frame.opcode in (Opcode.BINARY, Opcode.TEXT):
-            reason = f"{self._codec.subprotocol} uses {self._opcode.name.lower()} frames."
-            self.close(WsCloseCode.UNSUPPORTED_DATA, reason)
-        elif frame.opcode is Opcode.PONG:
-            self._around.router.hear(self._connection, now_ms)
-        return 1
-
-    def _on_message(self, data: bytes, now_ms: int) -> int:
-        router = self._around.router
-        try:
-            decode = _decode_short if len(data) <= _SHORT_MESSAGE_BYTES else Codec.decode_command
-            command = decode(self._codec, data)
-        except BadCommand as refusal:
-            if not self._codec.binary and data.decode(errors="ignore").encode() != data:
-                self.close(WsCloseCode.INVALID_DATA, "A text frame must be UTF-8.")
-            router.refuse(self._connection, refusal, refusal.command_id)
-            return 1
-        # A flip over the budget is slowed but not refused: classic mode has no flip rate.
-        if type(command) is Flip:
-            router.receive(self._connection, command, now_ms)
-            return 1
-        if self._wait_ms:
-            too_fast = Refused(ErrorCode.TOO_FAST, "Too many messages. Send them more slowly.")
-            router.refuse(self._connection, too_fast, command.id)
-            return 1
-        router.receive(self._connection, command, now_ms)
-        if isinstance(command, ListRooms):
-            self._unseated_since_ms = now_ms
-        return 1 if isinstance(command, Ping) else COMMAND_COST
+    def _pause_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._is_reading = False
+            self._transport.pause_reading()
 
     def _read_again(self) -> None:
-        held, self._held, self._wait_ms = self._held, None, 0
-        if held is not None and not self._transport.is_closing():
-            self.data_received(held)
-            if self._held is None:
-                self._transport.resume_reading()
+        if not self._transport.is_closing():
+            self._intake.wait_ms = 0
+            self.data_received(b"")
 
     def _queue_control(self, frames: list[bytes]) -> None:
         """Pings, pongs and closes, which the library writes itself."""

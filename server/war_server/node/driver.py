@@ -1,4 +1,4 @@
-"""Drives the router from an event loop: one flush at the end of each turn, and one timer.
+"""Drives the router from an event loop: at the end of each turn it reads, flushes and writes.
 
 It knows the loop only by two methods, so the simulation runs this same code on its own.
 """
@@ -21,9 +21,15 @@ class Loop(Protocol):
 
 class Driver:
     def __init__(
-        self, router: Router, loop: Loop, now_ms: Callable[[], int], write_out: Callable[[], None]
+        self,
+        router: Router,
+        loop: Loop,
+        now_ms: Callable[[], int],
+        read_in: Callable[[], None],
+        write_out: Callable[[], None],
     ) -> None:
-        self._router, self._loop, self._now_ms, self._write_out = router, loop, now_ms, write_out
+        self._router, self._loop, self._now_ms = router, loop, now_ms
+        self._read_in, self._write_out = read_in, write_out
         self._turn_is_ending = False
         self._timer: Timer | None = None
         self._timer_at_ms = 0
@@ -38,8 +44,9 @@ class Driver:
 
     def end_turn(self) -> None:
         self._turn_is_ending = True  # Whatever the router closes is written in this same turn.
-        now_ms = self._now_ms()
         try:
+            self._read_in()
+            now_ms = self._now_ms()
             self._router.flush(now_ms)
             self._write_out()
         finally:
@@ -67,5 +74,6 @@ class Driver:
 
     def _advance(self) -> None:
         self._timer = None
+        self._read_in()  # A flip that came in time beats its timeout.
         self._router.advance(self._now_ms())
         self.end_turn()

@@ -43,7 +43,8 @@ class Single:
         self.router = Router(
             config.quotas, rooms, monitor, entropy, config.public_url, parts.policy
         )
-        self.driver = Driver(self.router, asyncio.get_running_loop(), parts.now_ms, self._write_out)
+        loop, read_in = asyncio.get_running_loop(), parts.sockets.read_in
+        self.driver = Driver(self.router, loop, parts.now_ms, read_in, self._write_out)
 
     def count_rooms(self) -> int:
         rooms = self.router.rooms

@@ -22,6 +22,8 @@ NO_DATABASE = "The server cannot reach its database. Your game is saved, and wai
 
 
 class Clients(Protocol):
+    def read_in(self) -> None: ...
+
     def write_out(self) -> None: ...
 
     def cut_short(self, code: CloseCode, reason: str) -> None: ...
@@ -48,7 +50,7 @@ class Term:
         self._others: list[Node] = []
         router.forward = self.mesh.forward
         router.turning_away = None if is_serving else MOVING
-        self.driver = Driver(router, loop, now_ms, self._write_out)
+        self.driver = Driver(router, loop, now_ms, clients.read_in, self._write_out)
         self._patrol()
 
     def renew(self, asked_at_ms: int, reports: list[NodeReport]) -> None:

@@ -1,0 +1,85 @@
+"""One websocket's input: from bytes to frames to commands, within its budgets."""
+
+from functools import lru_cache
+from typing import TypeAlias
+
+from websockets.frames import Close, CloseCode, Frame, Opcode
+from websockets.protocol import Protocol
+
+from war_protocol.codec import BadCommand, Codec
+from war_protocol.commands import Command, Flip, Ping
+from war_protocol.errors import ErrorCode
+from war_server.bucket import Bucket
+
+COMMAND_COST = 5  # In messages. Flips and pings cost one, like any frame.
+SLICE_BYTES = 512  # The budget is looked at after each, so one big read cannot stall the loop.
+_SHORT_MESSAGE_BYTES = 27  # The page's flip, in JSON with its id, is the longest.
+# Nearly every message is one of a few spellings of a flip, and commands are immutable.
+_decode_short = lru_cache(64)(Codec.decode_command)
+_TOO_FAST = "Too many messages. Send them more slowly."
+
+# A `Close` is a reason to close the connection, and a `Frame` is a pong.
+Arrival: TypeAlias = Command | BadCommand | Close | Frame
+
+
+class Intake:
+    __slots__ = (
+        "_address_budget", "_budget", "_codec", "_fragments", "_framing", "_opcode", "unparsed",
+        "wait_ms",
+    )  # fmt: skip
+
+    def __init__(
+        self, framing: Protocol, codec: Codec, budget: Bucket, address_budget: Bucket
+    ) -> None:
+        self.unparsed = b""
+        self.wait_ms = 0.0  # Until both budgets are out of debt.
+        self._framing, self._codec = framing, codec
+        self._budget, self._address_budget = budget, address_budget
+        self._opcode = Opcode.BINARY if codec.binary else Opcode.TEXT
+        self._fragments = b""
+
+    def parse_slice(self) -> None:
+        self._framing.receive_data(self.unparsed[:SLICE_BYTES])
+        self.unparsed = self.unparsed[SLICE_BYTES:]
+
+    def decode(self, now_ms: int) -> list[Arrival]:
+        """Of the frames that are parsed by now."""
+        arrivals = []
+        for frame in self._framing.events_received():
+            assert isinstance(frame, Frame)
+            cost = 1
+            if (arrival := self._read(frame)) is not None:
+                # A flip over the budget is slowed but not refused: classic mode has no flip rate.
+                if type(arrival) is not Flip and isinstance(arrival, Command):
+                    if self.wait_ms:
+                        arrival = BadCommand(ErrorCode.TOO_FAST, _TOO_FAST, arrival.id)
+                    elif not isinstance(arrival, Ping):
+                        cost = COMMAND_COST
+                arrivals.append(arrival)
+            own_ms = self._budget.spend(cost, now_ms)
+            shared_ms = self._address_budget.spend(cost, now_ms)
+            self.wait_ms = own_ms if own_ms > shared_ms else shared_ms
+        return arrivals
+
+    def _read(self, frame: Frame) -> Arrival | None:
+        if frame.opcode is not self._opcode and frame.opcode is not Opcode.CONT:
+            return self._read_other(frame)
+        data = self._fragments + frame.data
+        if not frame.fin:
+            self._fragments = data
+            return None
+        self._fragments = b""
+        try:
+            decode = _decode_short if len(data) <= _SHORT_MESSAGE_BYTES else Codec.decode_command
+            return decode(self._codec, data)
+        except BadCommand as refusal:
+            if not self._codec.binary and data.decode(errors="ignore").encode() != data:
+                return Close(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")
+            # A new one, as its traceback leads back to the list that would hold it.
+            return BadCommand(refusal.code, refusal.message, refusal.command_id)
+
+    def _read_other(self, frame: Frame) -> Arrival | None:
+        if frame.opcode in (Opcode.BINARY, Opcode.TEXT):
+            reason = f"{self._codec.subprotocol} uses {self._opcode.name.lower()} frames."
+            return Close(CloseCode.UNSUPPORTED_DATA, reason)
+        return frame if frame.opcode is Opcode.PONG else None  # The library answers the rest.
