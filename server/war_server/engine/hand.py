@@ -29,7 +29,7 @@ class Hand(Struct, omit_defaults=True):
         if played := self.lane[:cards]:
             del self.lane[:cards]
             self.stake += played
-            self.shown = [*self.shown, *(last_face_up(played) if cards > 1 else played)]
+            self.shown = self.shown + (last_face_up(played) if cards > 1 else played)
             self.strength = VALUE[played[-1]]
         return self.strength
 

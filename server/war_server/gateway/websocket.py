@@ -41,6 +41,12 @@ def _header(binary: bool, size: int) -> bytes:
     return frame[: len(frame) - size]
 
 
+def _framed(message: Message, codec: Codec) -> bytes:
+    payload = codec.encode(message.events)
+    frame = message.encoded[codec] = _header(codec.binary, len(payload)) + payload
+    return frame
+
+
 def let_go_of(protocol: Protocol) -> None:
     """A protocol refers to itself, so only the garbage collector's rare full pass would free it."""
     vars(protocol).clear()
@@ -116,13 +122,9 @@ class WebSocket(asyncio.Protocol):
 
     def send(self, message: Message) -> None:
         if self._close_by_ms is None:
-            codec = self._codec
-            if (data := message.encoded.get(codec)) is None:
-                payload = codec.encode(message.events)
-                data = message.encoded[codec] = _header(codec.binary, len(payload)) + payload
             if not self._output:
                 self._around.sockets.unwritten.append(self)
-            self._output += data
+            self._output += message.encoded.get(self._codec) or _framed(message, self._codec)
 
     def probe(self) -> None:
         if self._close_by_ms is None:
