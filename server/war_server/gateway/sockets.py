@@ -59,14 +59,13 @@ class Sockets:
 
     def read_in(self) -> None:
         """One step at a time for all of them: the processor is quicker at code that it just ran."""
-        while self.unread:
-            unread, self.unread = self.unread, {}
-            now_ms = self._now_ms()
-            for intake in unread.values():
-                intake.parse_slice()
-            arrivals = [intake.decode(now_ms) for intake in unread.values()]
-            for socket, its_own in zip(unread, arrivals, strict=True):
-                socket.act_on(its_own, now_ms)
+        unread, self.unread = self.unread, {}
+        now_ms = self._now_ms()
+        for intake in unread.values():
+            intake.parse_slice()
+        arrivals = [intake.decode(now_ms) for intake in unread.values()]
+        for socket, its_own in zip(unread, arrivals, strict=True):
+            socket.act_on(its_own, now_ms)
 
     def write_out(self) -> None:
         unwritten, self.unwritten = self.unwritten, []

@@ -158,11 +158,9 @@ class WebSocket(asyncio.Protocol):
                 router.hear(self._connection, now_ms)
         if frames := self._framing.data_to_send():
             self._queue_control(frames)
-        if self._intake.wait_ms:
+        if self._intake.wait_ms or self._intake.unparsed:
             self._pause_reading()
             asyncio.get_running_loop().call_later(self._intake.wait_ms / 1000, self._read_again)
-        elif self._intake.unparsed:
-            self._around.sockets.unread[self] = self._intake
         elif not self._is_reading and not self._transport.is_closing():
             self._is_reading = True
             self._transport.resume_reading()
