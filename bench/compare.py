@@ -23,7 +23,7 @@ class Trial:
     workload: Workload
     # Sharing a core cancels the machine's drift from CPU time, but adds each to the other's waits.
     together: bool = True
-    once: bool = False  # For a figure that does not drift.
+    most_runs: int | None = None
 
 
 # Each ratio's trial, its figure, and the most that it should be.
@@ -36,22 +36,25 @@ RATIOS = {
     "bun_cpu": ("bun", "cpu_us_per_flip", 1),
     "p50": ("apart", "p50_ms", None),
 }
-_QUICK_S = 450
+_QUICK_S = 420  # No trial begins after this, so that a slow machine too is done in eight minutes.
 # By trial and then by server, a report for each run.
 Runs = dict[str, dict[str, list[Report]]]
 
 
 def trials(quick: bool) -> dict[str, Trial]:
-    # The peers' compilers need the warm-up. A window holds whole rounds of Colyseus's 3 s pings.
-    window_s, brief_s = (9, 6) if quick else (30, 30)
-    long_s, short_s = (10, 5) if quick else (20, 20)
+    """The peers' compilers need the warm-up. The figures that vary most get the most time."""
+
+    def playing(rooms: int, flips_per_s: float | None, warm_up_s: int, window_s: int) -> Playing:
+        times_s = (warm_up_s, window_s) if quick else (20, 30)
+        return Playing(rooms, flips_per_s, *times_s)
+
     return {
-        "paced": Trial(Colyseus, Playing(500, 1, long_s, window_s)),
-        "apart": Trial(Colyseus, Playing(500, 1, short_s, brief_s), together=False),
-        "saturated": Trial(Colyseus, Playing(100, None, long_s, window_s)),
-        "idle": Trial(Colyseus, Resting(1250, 3 if quick else 19), once=True),
-        "workerd": Trial(DurableObject, Playing(200, 1, short_s, brief_s)),
-        "bun": Trial(ColyseusOnBun, Playing(500, 1, long_s, window_s)),
+        "paced": Trial(Colyseus, playing(500, 1, 10, 9)),
+        "apart": Trial(Colyseus, playing(500, 1, 6, 12), together=False),
+        "saturated": Trial(Colyseus, playing(100, None, 6, 27)),
+        "idle": Trial(Colyseus, Resting(1250, 3 if quick else 19), most_runs=1),
+        "workerd": Trial(DurableObject, playing(200, 1, 5, 6), most_runs=2),
+        "bun": Trial(ColyseusOnBun, playing(500, 1, 10, 9), most_runs=2),
     }
 
 
@@ -88,11 +91,11 @@ async def main(quick: bool, as_json: bool, repeats: int) -> None:
     # Run by run, so that a bad minute spoils one run of a trial and not all of them.
     began_s = perf_counter()
     for run in range(repeats):
-        if quick and run and (perf_counter() - began_s) * (run + 1) / run > _QUICK_S:
-            print(f"This machine is slow just now, so it stops after {run} of {repeats} runs.")
-            break
         for name, trial in trials(quick).items():
-            if trial.once and run:
+            if trial.most_runs and run >= trial.most_runs:
+                continue
+            if quick and run and perf_counter() - began_s > _QUICK_S:
+                print(f"run {run + 1} {name} is left out: this machine is slow just now")
                 continue
             for server, report in (await run_trial(trial, ours_first=run % 2 == 0)).items():
                 print(f"run {run + 1} {name} {server}: {alone.brief(report)}", flush=True)
