@@ -23,9 +23,11 @@ Arrival: TypeAlias = Command | BadCommand | Close | Frame
 
 
 class Intake:
+    """Its websocket writes with the same `framing`, and ends each `wait_ms`."""
+
     __slots__ = (
-        "_address_budget", "_budget", "_codec", "_fragments", "_framing", "_opcode", "unparsed",
-        "wait_ms",
+        "_address_budget", "_budget", "_codec", "_fragments", "_framing", "_opcode", "is_ignored",
+        "unparsed", "wait_ms",
     )  # fmt: skip
 
     def __init__(
@@ -33,6 +35,7 @@ class Intake:
     ) -> None:
         self.unparsed = b""
         self.wait_ms = 0.0  # Until both budgets are out of debt.
+        self.is_ignored = False  # Once it is closing, frames are charged for but not decoded.
         self._framing, self._codec = framing, codec
         self._budget, self._address_budget = budget, address_budget
         self._opcode = Opcode.BINARY if codec.binary else Opcode.TEXT
@@ -43,12 +46,12 @@ class Intake:
         self.unparsed = self.unparsed[SLICE_BYTES:]
 
     def decode(self, now_ms: int) -> list[Arrival]:
-        """Of the frames that are parsed by now."""
+        """Charges for each frame that is parsed by now, and refuses commands over the budget."""
         arrivals = []
         for frame in self._framing.events_received():
             assert isinstance(frame, Frame)
             cost = 1
-            if (arrival := self._read(frame)) is not None:
+            if not self.is_ignored and (arrival := self._read(frame)) is not None:
                 # A flip over the budget is slowed but not refused: classic mode has no flip rate.
                 if type(arrival) is not Flip and isinstance(arrival, Command):
                     if self.wait_ms:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from war_protocol.errors import CloseCode
 from war_server.gateway.intake import Arrival, Intake
+from war_server.logs import log
 
 # Each socket is looked at once a second, a tenth of them at a time, so that pings do not bunch.
 _PATROL_GROUPS = 10
@@ -26,6 +27,11 @@ class Socket(Protocol):
     def close(self, code: int, reason: str) -> None: ...
 
     def abort(self) -> None: ...
+
+
+def _drop_at_fault(socket: Socket) -> None:
+    log.exception("A connection is dropped after a fault on the server")
+    socket.abort()
 
 
 class Sockets:
@@ -52,20 +58,32 @@ class Sockets:
 
     def remove(self, socket: Socket) -> None:
         self._open.remove(socket)
+        self.unread.pop(socket, None)
         for group in self._groups:
             group.discard(socket)
         if not self._open:
             self._all_closed.set()
 
     def read_in(self) -> None:
-        """One step at a time for all of them: the processor is quicker at code that it just ran."""
         unread, self.unread = self.unread, {}
+        self.read(unread)
+
+    def read(self, unread: dict[Socket, Intake]) -> None:
+        """Parse for all, decode for all, then act: a processor is quicker at what it just did."""
         now_ms = self._now_ms()
         for intake in unread.values():
             intake.parse_slice()
-        arrivals = [intake.decode(now_ms) for intake in unread.values()]
-        for socket, its_own in zip(unread, arrivals, strict=True):
-            socket.act_on(its_own, now_ms)
+        arrivals = {}
+        for socket, intake in unread.items():
+            try:
+                arrivals[socket] = intake.decode(now_ms)
+            except Exception:
+                _drop_at_fault(socket)
+        for socket, its_own in arrivals.items():
+            try:
+                socket.act_on(its_own, now_ms)
+            except Exception:
+                _drop_at_fault(socket)
 
     def write_out(self) -> None:
         unwritten, self.unwritten = self.unwritten, []

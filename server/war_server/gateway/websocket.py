@@ -98,7 +98,7 @@ class WebSocket(asyncio.Protocol):
         intake.unparsed += data
         if len(intake.unparsed) > SLICE_BYTES:
             self._pause_reading()
-        if not intake.wait_ms:  # Even when paused, TLS may deliver what it had already read.
+        if not intake.wait_ms:  # Otherwise `_read_again` is due.
             self._around.sockets.unread[self] = intake
             self._around.end_turn_soon()
 
@@ -107,9 +107,9 @@ class WebSocket(asyncio.Protocol):
         self.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        around = self._around
-        if self in around.sockets.unread:  # Its last words still count.
-            around.sockets.read_in()
+        around, intake = self._around, self._intake
+        while intake.unparsed and not intake.wait_ms and self._close_by_ms is None:
+            around.sockets.read({self: intake})  # Its last words still count.
         self._close_by_ms = 0
         let_go_of(self._framing)
         around.sockets.remove(self)
@@ -160,6 +160,7 @@ class WebSocket(asyncio.Protocol):
             self._queue_control(frames)
         if self._intake.wait_ms or self._intake.unparsed:
             self._pause_reading()
+            # With no debt, this takes the next slice in the next turn.
             asyncio.get_running_loop().call_later(self._intake.wait_ms / 1000, self._read_again)
         elif not self._is_reading and not self._transport.is_closing():
             self._is_reading = True
@@ -199,6 +200,7 @@ class WebSocket(asyncio.Protocol):
             self.probe()
 
     def abort(self) -> None:
+        self._intake.unparsed = b""
         self._transport.abort()
 
     def _pause_reading(self) -> None:
@@ -219,4 +221,5 @@ class WebSocket(asyncio.Protocol):
         self._ends_output |= SEND_EOF in frames
         if self._framing.state is not OPEN and self._close_by_ms is None:
             self._close_by_ms = self._around.now_ms() + CLOSE_TIMEOUT_MS
+            self._intake.is_ignored = True
         self._around.end_turn_soon()

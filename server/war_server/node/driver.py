@@ -67,7 +67,7 @@ class Driver:
             self._timer.cancel()
 
     def stop(self) -> None:
-        """Halt, and begin to save every room."""
+        """Halt, and begin to save every room, with whatever has arrived for it by now."""
         self.halt()
         self._router.rooms.save_all(self._now_ms())
         self.end_turn()

@@ -6,7 +6,8 @@ from websockets.frames import Frame, Opcode
 
 from tests.support.live import until
 from war_protocol.rules import Rules
-from war_server.gateway.intake import SLICE_BYTES
+from war_server.gateway.intake import SLICE_BYTES, Intake
+from war_server.gateway.websocket import WebSocket
 
 UNLIMITED = {"max_message_rate": 10**6, "max_message_rate_per_address": 10**6}
 
@@ -29,13 +30,35 @@ async def test_what_comes_before_a_bad_frame_is_answered_and_what_follows_is_not
     assert not server.router.rooms.in_memory()
 
 
-async def test_what_a_socket_said_just_before_it_was_lost_counts(server):
+@pytest.mark.parametrize("pings", [0, 100])
+async def test_what_a_socket_said_just_before_it_was_lost_counts(server, pings):
     ann, _ = await server.table(2)
     _, bos = sockets_of(server, ann.view.room)
-    bos.abort()
-    bos.data_received(sent("flip"))
+    bos._transport.abort()
+    bos.data_received(sent("ping") * pings + sent("flip"))
     await ann.wait_until(lambda: ann.view.members[1].away)
     assert ann.view.game.waiting == [0]
+
+
+@pytest.mark.parametrize("step", [(Intake, "decode"), (WebSocket, "act_on")])
+async def test_a_fault_in_reading_one_socket_drops_only_that_one(server, monkeypatch, caplog, step):
+    ann, bo = await server.wire(), await server.wire()
+    room = (await ann.ask("create", name="Ann"))["room"]
+    await bo.ask("join", room=room, name="Bo")
+    anns, bos = sockets_of(server, room)
+    usual = getattr(*step)
+
+    def faulty(self, *arguments):
+        if self in (anns, anns._intake):
+            raise KeyError("planted")
+        return usual(self, *arguments)
+
+    monkeypatch.setattr(*step, faulty)
+    anns.data_received(sent("ping"))
+    bos.data_received(sent("ping"))
+    await bo.expect("pong")
+    assert (await bo.expect("member_changed"))["member"]["away"]
+    assert "planted" in caplog.text
 
 
 async def test_a_flip_that_has_arrived_beats_its_timeout(server):
