@@ -36,7 +36,7 @@ RATIOS = {
     "bun_cpu": ("bun", "cpu_us_per_flip", 1),
     "p50": ("apart", "p50_ms", None),
 }
-_QUICK_S = 420  # No trial begins after this, so that a slow machine too is done in eight minutes.
+_QUICK_S = 410  # No trial begins after this, so that a slow machine too is done in eight minutes.
 # By trial and then by server, a report for each run.
 Runs = dict[str, dict[str, list[Report]]]
 
