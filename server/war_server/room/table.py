@@ -226,8 +226,7 @@ class Table:
             self._after_war = isinstance(step, RoundOver) and step.depth > 0
             if not self._race:
                 self._due_ms.clear()
-            if self._unattended:
-                events += self._hurry_if_only_bots_are_left(now_ms)
+            events += self._hurry_if_only_bots_are_left(now_ms)
         if self._unattended:
             self._plan_flips(now_ms)
         return events
