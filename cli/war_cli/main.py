@@ -16,6 +16,7 @@ from war_cli.options import Data, WrongCall, data_folder, with_flags
 from war_cli.reach import Reach
 from war_protocol.messages import msg
 from war_protocol.text import printable
+from war_protocol.version import VERSION
 from war_server.admin.messages import AdminError
 from war_server.config import StartError
 from war_server.storage.errors import StorageError
@@ -46,9 +47,7 @@ def home(
 ) -> None:
     """The card game War, for 2 to 32 friends. With no command, it opens the home screen."""
     if version:
-        from importlib.metadata import version as version_of
-
-        print(f"war {version_of('war')}")
+        print(f"war {VERSION}")
         raise typer.Exit
     if context.invoked_subcommand:
         # `war --plain host` means what `war host --plain` does.

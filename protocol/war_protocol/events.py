@@ -52,6 +52,7 @@ class Joined(Event, frozen=True, tag="joined"):
     online: Online | None = None
     switched_off: list[str] = []
     lan_invite: str | None = None
+    version: str | None = None
 
 
 class InviteChanged(Event, frozen=True, tag="invite_changed"):

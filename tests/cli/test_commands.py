@@ -14,6 +14,7 @@ from war_cli.main import main
 from war_client.language import say
 from war_client.saved_state import Hosting
 from war_protocol.rules import Rules
+from war_protocol.version import VERSION
 
 EXAMPLE_BOT = (sys.executable, Path(__file__).parents[2] / "examples" / "bot.py")
 
@@ -159,7 +160,7 @@ def test_rule_flags_take_what_people_type():
 
 
 def test_version_and_completion(call, monkeypatch):
-    assert call("--version")[1].startswith("war 1.")
+    assert call("--version")[1] == f"war {VERSION}\n"
     for name, value in {
         "_WAR_COMPLETE": "complete_bash",
         "COMP_WORDS": "war ho",

@@ -327,6 +327,7 @@ export interface Joined {
   online?: Online | null;
   switched_off?: string[];
   lan_invite?: string | null;
+  version?: string | null;
 }
 
 export interface KeepingChanged {

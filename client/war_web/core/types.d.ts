@@ -78,6 +78,7 @@ export type Tables = {
   colour_names: Record<string, Message>;
   symbol_names: Record<string, Message>;
   features: string[];
+  version: string;
 };
 
 /** Offers a key to a part, which answers whether the key is one of its own. */

@@ -47,12 +47,14 @@ function nameField(problem) {
   return { input, alert, label: h("label", "stacked", _("Your name"), input) };
 }
 
+const NAME = say(pmsg("the game's name", "War"));
+
 const logo = () =>
   h(
     "div",
     "logo",
     h("span", { className: "fan", ariaHidden: "true" }, ...["KH", "AS", "KC"].map(card)),
-    h("h1", { translate: false }, say(pmsg("the game's name", "War"))),
+    h("h1", { translate: false }, NAME),
   );
 
 /** @type {(room: string, code: string, problem: string, enter: Enter, people?: Member[]) => Screen} */
@@ -219,8 +221,9 @@ export function frontPage(problem, typed, enter) {
     h("div", "row", ...quick),
     list.element,
   );
+  const version = h("p", { className: "version", translate: false }, `${NAME} ${tables.version}`);
   return {
-    element: h("div", "scroll door", languagePicker(), logo(), start, browse),
+    element: h("div", "scroll door", languagePicker(), logo(), start, browse, version),
     close: list.close,
   };
 }

@@ -4,7 +4,6 @@ import asyncio
 import time
 from contextlib import suppress
 from functools import partial
-from importlib.metadata import version
 from ipaddress import ip_network
 
 import msgspec
@@ -12,6 +11,7 @@ import msgspec
 from war_protocol import closings
 from war_protocol.errors import Refused
 from war_protocol.text import clean_chat
+from war_protocol.version import VERSION
 from war_server.admin import messages, reports
 from war_server.admin.messages import Reply
 from war_server.connections.policy import MAX_BANS
@@ -86,7 +86,7 @@ class AdminServer:
             id=self._core.node_id,
             address=self._parts.address,
             state=self._core.trouble() or ("draining" if policy.is_draining else "serving"),
-            version=version("war"),
+            version=VERSION,
             up_s=int(time.monotonic() - self._began_s),
             connections=router.connections.total,
             forwarded=self._core.forwarded(),

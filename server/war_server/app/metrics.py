@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from importlib.metadata import version
 from itertools import accumulate
 
 from prometheus_client import (
@@ -16,6 +15,7 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
+from war_protocol.version import VERSION
 from war_server.admin.server import BACKUP_MARK
 from war_server.config import StartError
 from war_server.monitor import BUCKETS_S, Durations
@@ -31,7 +31,7 @@ class Metrics(Collector):
         self._core, self._loop = core, asyncio.get_running_loop()
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
-        Info("war_build", "The version", registry=self.registry).info({"version": version("war")})
+        Info("war_build", "The version", registry=self.registry).info({"version": VERSION})
         if not core.parts.config.database:
             mark = core.parts.config.data / BACKUP_MARK
             backup = Gauge("war_last_backup_timestamp_seconds", "0 if none", registry=self.registry)

@@ -9,6 +9,7 @@ from war_protocol.errors import CloseCode, Refused
 from war_protocol.events import Joined
 from war_protocol.features import FEATURES
 from war_protocol.text import clean_name
+from war_protocol.version import VERSION
 from war_server.connections.policy import Policy
 from war_server.connections.waits import Steps, TryLater
 from war_server.registry.live_room import Connection, LiveRoom
@@ -111,4 +112,5 @@ class Seating:
             online=self._invites.online_in(live.code),
             switched_off=self._policy.switched_off(),
             lan_invite=None if connection.by_tunnel else self._invites.on_lan(state),
+            version=VERSION,
         )

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from tests.client.web.test_legibility import problems_on
 from tests.support.browser import press
 from war_protocol import commands
+from war_protocol.version import VERSION
 
 
 async def knock(server, open_page, room, name):
@@ -51,3 +52,8 @@ async def test_each_way_back_says_with_whom_and_when(server, open_page):
     await page.go_back()
     await expect(page.locator(".choice .small")).to_contain_text(["with Ace Bot", "with Ann"])
     assert await problems_on(page, "ways back") == []
+
+
+async def test_the_front_page_ends_with_the_version(server, open_page):
+    page = await open_page(server.url)
+    await expect(page.locator(".door > :last-child")).to_have_text(f"War {VERSION}")

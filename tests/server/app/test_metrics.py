@@ -1,12 +1,12 @@
 import asyncio
 import socket
 import time
-from importlib.metadata import version
 from urllib.request import ProxyHandler, build_opener
 
 from tests.support.admin import Operator
 from tests.support.live import flip_to_the_end
 from war_protocol.rules import Rules
+from war_protocol.version import VERSION
 
 
 async def scrape(server):
@@ -27,7 +27,7 @@ async def test_metrics_show_a_drain_the_games_the_version_and_the_last_backup(
     players = await server.table(2, Rules(round_limit=3))
     before = await scrape(server)
     assert [before[name] for name in names] == [1, 0, 1, 0]
-    assert before[f'war_build_info{{version="{version("war")}"}}'] == 1
+    assert before[f'war_build_info{{version="{VERSION}"}}'] == 1
     assert before["war_last_backup_timestamp_seconds"] == 0
 
     await operator.does("drain")

@@ -11,6 +11,7 @@ from war_protocol.commands import COMMANDS
 from war_protocol.features import FEATURES
 from war_protocol.menu import ENTRIES, Entry, Step
 from war_protocol.rules import HOW_TO_PLAY, OPTIONS, PRESETS
+from war_protocol.version import VERSION
 
 
 def page_tables(languages: Sequence[str] = ("en",)) -> str:
@@ -28,6 +29,7 @@ def page_tables(languages: Sequence[str] = ("en",)) -> str:
     tables = {
         "languages": languages,
         "options": options,
+        "version": VERSION,
         "features": FEATURES,
         "presets": PRESETS,
         "preset_names": rules.PRESET_NAMES,
