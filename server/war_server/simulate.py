@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from math import ceil
 from statistics import fmean, median
 
@@ -11,7 +10,7 @@ from war_protocol.cards import VALUE
 from war_protocol.events import Flipped, RoundOver
 from war_protocol.length import seconds_to_flip
 from war_protocol.rules import Rules
-from war_server.engine.dice import Dice
+from war_server.engine.deals import dice_of_game
 from war_server.engine.game import GameState, Pickup
 
 
@@ -35,7 +34,7 @@ def play_games(
     pickup: Pickup = "shuffled",
 ) -> Iterator[Outcome]:
     for number in range(games):
-        dice = Dice(sha256(f"{seed}/{number}".encode()).digest())
+        dice = dice_of_game(seed, number)
         if piles:
             yield _play(GameState.from_piles(rules, piles, dice, pickup))
         else:

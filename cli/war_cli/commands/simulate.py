@@ -1,7 +1,6 @@
 """`war simulate`: how long a set of house rules takes."""
 
 import json
-import re
 import secrets
 from collections import Counter
 from statistics import fmean, median
@@ -11,17 +10,14 @@ import typer
 
 from war_cli.commands.rule_flags import rule_flags
 from war_cli.options import WrongCall, with_flags
-from war_protocol.cards import VALUE
 from war_protocol.length import seconds_to_flip
 from war_protocol.rules import MAX_PLAYERS, Rules
 
 if TYPE_CHECKING:
     from war_server.simulate import Outcome
 
-MAX_DEALT_CARDS = 216
 _BARS = 12
 _BAR_WIDTH = 44
-_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0f")
 
 
 @with_flags(rules=rule_flags)
@@ -52,7 +48,7 @@ def simulate(
     """Play classic games offline, to see how long a set of house rules takes."""
     from war_server.simulate import play_games, summarize
 
-    piles = None if deal is None else parse_piles(deal)
+    piles = None if deal is None else _piles(deal)
     if piles and players not in (None, len(piles)):
         raise WrongCall(f"--deal has {len(piles)} piles, but --players is {players}.")
     if rules.mode != "classic":
@@ -87,16 +83,13 @@ def simulate(
     )
 
 
-def parse_piles(text: str) -> list[list[str]]:
-    text = re.sub(r"\bT(?=[CDHS]\b)", "10", text.upper().translate(_SUIT_LETTERS))
-    piles = [pile.replace(",", " ").split() for pile in text.split("/")]
-    if unknown := [card for pile in piles for card in pile if card not in VALUE]:
-        raise WrongCall(f"{unknown[0]!r} is not a card; write them like 2C, 10H, AS or JOKER.")
-    if not 2 <= len(piles) <= MAX_PLAYERS or not all(piles):
-        raise WrongCall('--deal needs 2 to 32 piles with cards in each, like "AD KC / KH QS".')
-    if sum(map(len, piles)) > MAX_DEALT_CARDS:
-        raise WrongCall(f"--deal can have {MAX_DEALT_CARDS} cards at most.")
-    return piles
+def _piles(text: str) -> list[list[str]]:
+    from war_server.engine.deals import parse_piles
+
+    try:
+        return parse_piles(text, "--deal")
+    except ValueError as error:
+        raise WrongCall(str(error)) from None
 
 
 def _pickup(text: str) -> Literal["shuffled", "seat_order"]:
