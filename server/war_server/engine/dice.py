@@ -1,6 +1,7 @@
 """Randomness that can be saved, and that continues alike on any Python version."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from hashlib import shake_256
 from math import factorial
 
@@ -16,13 +17,11 @@ class Dice(Struct):
 
     def below(self, bound: int) -> int:
         """A whole number from 0 up to but not including `bound`, each equally likely."""
-        size = bound.bit_length() // 8 + 4
-        span = 1 << (8 * size)
+        size, fair_below = _roll_for(bound)
         while True:
             self.rolls += 1
             value = int.from_bytes(shake_256(self.seed + self.rolls.to_bytes(8)).digest(size))
-            # The last, incomplete run of `bound` values would favour the low numbers.
-            if value < span - span % bound:
+            if value < fair_below:
                 return value % bound
 
     def shuffle(self, cards: list[str]) -> None:
@@ -31,3 +30,12 @@ class Dice(Struct):
         for last in range(len(cards) - 1, 0, -1):
             choices, other = divmod(choices, last + 1)
             cards[last], cards[other] = cards[other], cards[last]
+
+
+@lru_cache(256)
+def _roll_for(bound: int) -> tuple[int, int]:
+    """How many bytes to roll, and the value from which to roll again."""
+    size = bound.bit_length() // 8 + 4
+    span = 1 << (8 * size)
+    # The last, incomplete run of `bound` values would favour the low numbers.
+    return size, span - span % bound

@@ -31,7 +31,10 @@ class StoredLimits(Struct, frozen=True):
 
 
 class GameState(Struct, dict=True):
-    """Lists that events carry (`waiting`, `contenders`, `shown`) are replaced, never changed."""
+    """Lists that events carry (`waiting`, `contenders`, `shown`) are replaced, never changed.
+
+    What runs in every round has loops for comprehensions, which cost Python 3.11 a call each.
+    """
 
     stored_rules: StoredRules
     limits: StoredLimits
@@ -74,7 +77,10 @@ class GameState(Struct, dict=True):
         return self.rules.mode == "speed"
 
     def counts(self) -> list[int]:
-        return [len(hand.pile) + len(hand.lane) for hand in self.hands]
+        counts = []
+        for hand in self.hands:
+            counts.append(len(hand.pile) + len(hand.lane))
+        return counts
 
     def scores(self) -> list[int]:
         """The figures that decide the game."""
@@ -111,7 +117,12 @@ class GameState(Struct, dict=True):
     def lay_missing(self) -> list[Event]:
         """Lay just what the round or war needs for those it waits on. This catches nobody."""
         needed = self._cards_needed()
-        events = [self._lay(s, needed - len(self.hands[s].lane), True) for s in self.waiting]
+        events: list[Event] = []
+        for seat in self.waiting:
+            hand = self.hands[seat]
+            cards = hand.flip(needed - len(hand.lane))
+            self.waiting = self.waiting[1:]
+            events.append(Flipped(seat, self.faces(cards), self.waiting, by_table=True))
         return events + self._settle()
 
     def call_time(self) -> list[Event]:
@@ -155,8 +166,11 @@ class GameState(Struct, dict=True):
         return self.rules.face_down + 1 if self.depth else 1
 
     def _update_waiting(self) -> None:
-        needed, hands = self._cards_needed(), self.hands
-        self.waiting = [s for s in self.contenders if len(hands[s].lane) < needed and hands[s].pile]
+        needed, self.waiting = self._cards_needed(), []
+        for seat in self.contenders:
+            hand = self.hands[seat]
+            if hand.pile and len(hand.lane) < needed:
+                self.waiting.append(seat)
 
     def _lay(self, seat: int, how_many: int, by_table: bool) -> Event:
         hand = self.hands[seat]
@@ -164,9 +178,7 @@ class GameState(Struct, dict=True):
         if seat in self.waiting and (len(hand.lane) >= self._cards_needed() or not hand.pile):
             self.waiting = self.waiting.copy()
             self.waiting.remove(seat)
-        return Flipped(
-            seat, self.faces(cards) if how_many > 1 else [*cards], self.waiting, by_table
-        )
+        return Flipped(seat, self.faces(cards), self.waiting, by_table)
 
     def _catch_laggards(self, by: int, may_take: MayTake, credit_for: CreditFor) -> list[Event]:
         events: list[Event] = []
@@ -191,10 +203,11 @@ class GameState(Struct, dict=True):
     def _settle(self) -> list[Event]:
         events: list[Event] = []
         while not self.waiting and not self.ended:
-            needed = self._cards_needed()
-            face_up = {seat: self.hands[seat].play(needed) for seat in self.contenders}
+            needed, face_up = self._cards_needed(), {}
+            for seat in self.contenders:
+                face_up[seat] = self.hands[seat].play(needed)
             leaders = best_seats(face_up, self.rules)
-            if len(leaders) > 1 and any(self.hands[seat].count for seat in leaders):
+            if len(leaders) > 1 and self._any_has_cards(leaders):
                 events.append(self._declare_war(leaders))
                 if len(self.contenders) > 1:
                     continue
@@ -205,6 +218,9 @@ class GameState(Struct, dict=True):
             elif self.is_decider:
                 events.append(self._declare_war(self.contenders))
         return events
+
+    def _any_has_cards(self, seats: list[int]) -> bool:
+        return any(self.hands[seat].count for seat in seats)
 
     def _declare_war(self, tied: list[int]) -> War:
         self.depth += 1
@@ -221,19 +237,26 @@ class GameState(Struct, dict=True):
         return War(tied, self.depth, table, self.counts(), self.scores(), self.waiting)
 
     def _award_pot(self, winners: list[int]) -> list[Event]:
-        depth = self.depth
-        table = [hand.shown for hand in self.hands]
+        rules, depth = self.rules, self.depth
         face_down = [hand.face_down() for hand in self.hands] if depth else []
-        pot = [card for hand in self.hands for card in hand.stake]
+        table, pot = [], []
+        for hand in self.hands:
+            table.append(hand.shown)
+            if hand.stake:
+                pot += hand.stake
+                hand.stake, hand.shown = [], []
         if self.pickup == "shuffled":
             self.dice.shuffle(pot)
-        for turn, winner in enumerate(winners):
-            self.hands[winner].take(pot[turn :: len(winners)])
+        if len(winners) == 1:
+            self.hands[winners[0]].take(pot)
+        else:
+            for turn, winner in enumerate(winners):
+                self.hands[winner].take(pot[turn :: len(winners)])
         self.round += 1
-        comebacks = self._bring_back() if self.rules.comeback and not self._limit_reached() else []
+        comebacks = self._bring_back() if rules.comeback and not self._limit_reached() else []
         self._next_round()
         counts = self.counts()
-        only_cards_score = self.rules.scoring == "cards" and not self.rules.points_a_catch
+        only_cards_score = rules.scoring == "cards" and not rules.points_a_catch
         settled = RoundOver(
             round=self.round,
             winners=winners,
@@ -251,8 +274,9 @@ class GameState(Struct, dict=True):
     def _bring_back(self) -> list[Comeback]:
         comebacks = []
         for seat, hand in enumerate(self.hands):
-            if not hand.count:
-                giver = max(range(len(self.hands)), key=lambda other: len(self.hands[other].pile))
+            if not hand.pile and not hand.lane:
+                piles = [len(other.pile) for other in self.hands]
+                giver = piles.index(max(piles))
                 pile = self.hands[giver].pile
                 # In a race, nearly every card may be in a lane. Then they wait for a later round.
                 if given := min(COMEBACK_CARDS, len(pile) // 2):
@@ -265,7 +289,6 @@ class GameState(Struct, dict=True):
         self.depth = 0
         self.tied, self.contenders = [], []
         for seat, hand in enumerate(self.hands):
-            hand.stake, hand.shown = [], []
             if hand.pile or hand.lane:
                 self.contenders.append(seat)
             elif hand.out_in_round is None and not self.rules.comeback:
@@ -275,7 +298,10 @@ class GameState(Struct, dict=True):
             self.contenders = self._level_leaders()
             if self.contenders:
                 self.ended, self.is_decider = None, True
-        self._update_waiting()
+        if self.may_run_ahead:
+            self._update_waiting()
+        else:
+            self.waiting = self.contenders
 
     def _leaders(self) -> list[int]:
         best = max(scores := self.scores())

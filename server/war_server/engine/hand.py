@@ -39,9 +39,12 @@ class Hand(Struct, omit_defaults=True):
 
     def take(self, cards: list[str]) -> None:
         self.pile += cards
-        self.points += sum(map(VALUE.__getitem__, cards))
+        for card in cards:
+            self.points += VALUE[card]
 
     def face_down(self) -> list[str]:
+        if None not in self.shown:
+            return []
         return [card for card, face in zip(self.stake, self.shown, strict=True) if face is None]
 
 
