@@ -1,6 +1,7 @@
 """One HTTP/1.1 connection, for as long as it is kept alive. h11 reads and writes it."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from email.utils import formatdate
@@ -12,6 +13,8 @@ import h11
 MAX_HEAD_BYTES = 64 * 1024  # A site that shares its host with War may have large cookies.
 _MAX_BODY_BYTES = 64 * 1024
 _LINGER_S = 2
+_EMPTY_LINES = re.compile(rb"(\r?\n)+")
+_HOST = re.compile(r"[\w.~%!$&'()*+,;=:\[\]-]*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class HttpConnection(asyncio.Protocol):
     def __init__(self, note_held: Callable[[int], None]) -> None:
         """`note_held` hears how many bytes have come that are not answered yet."""
         self._note_held, self._held_bytes = note_held, 0
-        self._h11 = h11.Connection(h11.SERVER, max_incomplete_event_size=MAX_HEAD_BYTES)
+        self._h11 = _new_parser()
         self._has_input, self._can_write, self._ended = (asyncio.Event() for _ in range(3))
         self._can_write.set()
         self._is_head = self._was_answered = self._lingering = False
@@ -67,17 +70,21 @@ class HttpConnection(asyncio.Protocol):
     async def next_request(self) -> Request | None:
         """None when the client has finished. Raises `BadRequest`."""
         try:
+            await self._skip_empty_lines()
             head = await self._next_event()
             if not isinstance(head, h11.Request):
                 return None
             self._is_head = head.method == b"HEAD"
             # h11 bounds only a head that is still unfinished.
             if self._held_bytes - len(self._h11.trailing_data[0]) > MAX_HEAD_BYTES:
-                raise BadRequest(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)
+                raise _too_long(head.target)
+            request = _request(head)
             if not self._h11.they_are_waiting_for_100_continue:
                 await self._skip_body()
-            return _request(head)
+            return request
         except h11.RemoteProtocolError as error:
+            if error.error_status_hint == HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE:
+                raise _too_long(self._h11.trailing_data[0].partition(b"\n")[0]) from None
             raise BadRequest(error.error_status_hint) from None
         except ValueError:
             raise BadRequest(HTTPStatus.BAD_REQUEST) from None
@@ -163,12 +170,32 @@ class HttpConnection(asyncio.Protocol):
         self._held_bytes = held_bytes
         self._note_held(held_bytes)
 
+    async def _more_input(self) -> None:
+        self._has_input.clear()
+        self.transport.resume_reading()
+        await self._has_input.wait()
+
     async def _next_event(self) -> object:
         while (event := self._h11.next_event()) is h11.NEED_DATA:
-            self._has_input.clear()
-            self.transport.resume_reading()
-            await self._has_input.wait()
+            await self._more_input()
         return event
+
+    async def _skip_empty_lines(self) -> None:
+        """RFC 9112, 2.2 allows them before a request, and h11 does not."""
+        while True:
+            unread, has_ended = self._h11.trailing_data
+            if empty := _EMPTY_LINES.match(unread):
+                if self._held_bytes - len(unread) + empty.end() > MAX_HEAD_BYTES:
+                    raise BadRequest(HTTPStatus.BAD_REQUEST)
+                self._h11 = _new_parser()  # Between requests, it has no state but its input.
+                if rest := unread[empty.end() :]:
+                    self._h11.receive_data(rest)
+                if has_ended:
+                    self._h11.receive_data(b"")
+            elif has_ended or unread not in (b"", b"\r"):
+                return
+            else:
+                await self._more_input()
 
     async def _skip_body(self) -> None:
         size = 0
@@ -182,11 +209,27 @@ class HttpConnection(asyncio.Protocol):
             self.transport.write(data)
 
 
+def _new_parser() -> h11.Connection:
+    return h11.Connection(h11.SERVER, max_incomplete_event_size=MAX_HEAD_BYTES)
+
+
+def _too_long(first_line: bytes) -> BadRequest:
+    if len(first_line) > MAX_HEAD_BYTES:
+        return BadRequest(HTTPStatus.REQUEST_URI_TOO_LONG)
+    return BadRequest(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)
+
+
 def _request(head: h11.Request) -> Request:
     headers: dict[str, str] = {}
     for raw_name, raw_value in head.headers:
         name, value = raw_name.decode(), raw_value.decode("latin-1")
         headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    # RFC 9112, 6.1: a proxy may take such a body to end elsewhere, and so smuggle a request in.
+    is_ambiguous = "content-length" in headers or head.http_version < b"1.1"
+    if "transfer-encoding" in headers and is_ambiguous:
+        raise BadRequest(HTTPStatus.BAD_REQUEST)
+    if not _HOST.fullmatch(headers.get("host", "")):  # RFC 9112, 3.2.
+        raise BadRequest(HTTPStatus.BAD_REQUEST)
     target = head.target.decode("latin-1")
     if target.startswith("/"):  # A proxy that strips a prefix may leave two slashes.
         target = "/" + target.lstrip("/")
