@@ -70,7 +70,7 @@ class HttpConnection(asyncio.Protocol):
     async def next_request(self) -> Request | None:
         """None when the client has finished. Raises `BadRequest`."""
         try:
-            await self._skip_empty_lines()
+            await self.wait_for_input()
             head = await self._next_event()
             if not isinstance(head, h11.Request):
                 return None
@@ -180,8 +180,11 @@ class HttpConnection(asyncio.Protocol):
             await self._more_input()
         return event
 
-    async def _skip_empty_lines(self) -> None:
-        """RFC 9112, 2.2 allows them before a request, and h11 does not."""
+    async def wait_for_input(self) -> None:
+        """Until a request begins, or the client ends. Raises `BadRequest`.
+
+        It skips the empty lines that RFC 9112, 2.2 allows before a request, and h11 does not.
+        """
         while True:
             unread, has_ended = self._h11.trailing_data
             if empty := _EMPTY_LINES.match(unread):
