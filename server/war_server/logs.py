@@ -14,7 +14,7 @@ from war_server.bucket import Bucket
 
 log = logging.getLogger("war")
 
-LINES_PER_MINUTE = 10  # For each place in the code that logs.
+LINES_PER_MINUTE = 10  # For each place in the code that logs, and each `topic` in its `extra`.
 UNLIMITED = {"lines_per_minute": None}  # As `extra`, for what only the operator can cause.
 BACKLOG_LINES = 1000
 
@@ -41,12 +41,13 @@ class OneLine(logging.Formatter):
 class Throttle(logging.Filter):
     def __init__(self) -> None:
         super().__init__()
-        self._places: dict[tuple[str, int], tuple[Bucket, int]] = {}
+        self._places: dict[tuple[str, int, str], tuple[Bucket, int]] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
         if (most := getattr(record, "lines_per_minute", LINES_PER_MINUTE)) is None:
             return True
-        now_ms, place = int(record.created * 1000), (record.pathname, record.lineno)
+        now_ms = int(record.created * 1000)
+        place = record.pathname, record.lineno, getattr(record, "topic", "")
         fresh = Bucket(most / 60, most, now_ms)
         bucket, skipped = self._places.get(place, (fresh, 0))
         allowed = bucket.take(now_ms)

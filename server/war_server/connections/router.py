@@ -108,7 +108,7 @@ class Router:
         self, connection: Connection, refusal: Refused, command_id: commands.CommandId | None
     ) -> None:
         """For what was turned down before it became a command."""
-        connection.endpoint.tell_error(connection, self._error(refusal, command_id))
+        connection.endpoint.tell_error(connection, self._error(connection, refusal, command_id))
 
     def tell_error(self, connection: Connection, error: Error) -> None:
         if self.scheduler.must_wait(connection):
@@ -147,7 +147,7 @@ class Router:
             elif outcome.fill is not None:  # Every flip is answered, so that clients can count.
                 connection.tell(error_of(refusals.TAP_COUNTED(), flip.id, outcome.fill))
         except Refused as refusal:
-            connection.tell(self._error(refusal, flip.id))
+            connection.tell(self._error(connection, refusal, flip.id))
         except Exception as error:
             self.rooms.set_aside(live, error, now_ms)
 
@@ -164,7 +164,7 @@ class Router:
             elif elsewhere := (yield from self._outside(connection, command)):
                 return (yield from self.hand_on(connection, command, elsewhere))
         except Refused as refusal:
-            connection.tell(self._error(refusal, command.id))
+            connection.tell(self._error(connection, refusal, command.id))
         else:
             if command.ack and command.id is not None and not connection.closed:
                 connection.tell(Ok(command.id))
@@ -219,7 +219,7 @@ class Router:
 
         def tell(answer: object, _now_ms: int) -> None:
             if isinstance(answer, Failed):
-                return connection.tell(self._error(refusals.CANNOT_SAVE(), command.id))
+                return connection.tell(self._error(connection, refusals.CANNOT_SAVE(), command.id))
             for member in members:
                 member.tell(RoomDeleted())
             if command.ack and command.id is not None:
@@ -244,8 +244,10 @@ class Router:
         if sum(bots.values()) >= most:
             raise refusals.ADDRESS_BOTS(most=most)
 
-    def _error(self, refusal: Refused, command_id: commands.CommandId | None) -> Error:
-        self._monitor.refused(refusal.code)
+    def _error(
+        self, connection: Connection, refusal: Refused, command_id: commands.CommandId | None
+    ) -> Error:
+        self._monitor.turned_away(refusal, connection.address)
         return error_of(refusal, command_id)
 
     def _now_ms(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 from war_protocol import closings, refusals
 from war_protocol.commands import Command
-from war_protocol.errors import CloseCode, ErrorCode
+from war_protocol.errors import CloseCode
 from war_protocol.events import Error, error_of
 from war_server.connections.policy import Policy
 from war_server.connections.waits import Steps, TryLater, Wait
@@ -40,8 +40,9 @@ class Scheduler:
         if held + len(connection.backlog) < MAX_WAITING_COMMANDS:
             connection.backlog += (item,)
         else:
-            self._rooms.monitor.refused(ErrorCode.TOO_FAST)
-            connection.tell_at_once(error_of(refusals.TOO_MANY_WAIT(), item.id))
+            refusal = refusals.TOO_MANY_WAIT()
+            self._rooms.monitor.turned_away(refusal, connection.address)
+            connection.tell_at_once(error_of(refusal, item.id))
 
     def after_commands(self, connection: Connection, action: Callable[[], None]) -> None:
         """Once all that it has sent is carried out, unless it is closed by then."""

@@ -5,10 +5,12 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
 
 from war_server.config import Config
+from war_server.logs import log
 
 Address = IPv4Address | IPv6Address
 # A tunnel calls from loopback. Under this address, its guests share no limit with the host.
 TUNNEL = IPv4Address("0.0.0.0")
+_FORWARDING_HEADERS = {"x-forwarded-for", "x-real-ip", "forwarded"}
 
 
 def parse_address(text: str) -> Address:
@@ -35,6 +37,32 @@ def client_address(peer: Address, headers: Mapping[str, str], config: Config) ->
         except ValueError:
             break
     return peer
+
+
+class ProxyNotices:
+    """Says once that a proxy's players all count as one address, and what to do about it."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._said: set[tuple[str, bool]] = set()
+
+    def check(self, peer: Address, headers: Mapping[str, str]) -> None:
+        if self._config.is_tunnel or _FORWARDING_HEADERS.isdisjoint(headers):
+            return
+        if not is_proxy(peer, self._config):
+            advice = "If that is your proxy, name it in --trusted-proxy"
+        elif "x-forwarded-for" not in headers:
+            advice = "Have it send X-Forwarded-For"
+        else:
+            return
+        # Anyone can send such a header, and a stranger must not use up a nearby proxy's notice.
+        if (notice := (advice, peer.is_global)) not in self._said:
+            self._said.add(notice)
+            log.warning(
+                "Forwarded headers from %s are ignored, so all behind it share its limits. %s",
+                peer,
+                advice,
+            )
 
 
 def _hop(text: str) -> Address:

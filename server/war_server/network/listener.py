@@ -134,14 +134,17 @@ class Listener:
                     lambda: http, connection, ssl=self._tls
                 )
             if refusal:
-                await self._routes.refuse(http, refusal)
+                await self._routes.refuse(http, refusal, slot.address)
             else:
                 is_websocket = await self._routes.serve(http, peer)
             if not is_websocket:
                 await http.close()
-        except OSError:  # A timeout, a reset or a failed TLS handshake: all are everyday noise.
+        except OSError as error:  # A timeout, a reset or a failed TLS handshake.
             if transport is None or not http.is_between_requests:
                 self._monitor.refused("bad_handshake")
+                if isinstance(error, TimeoutError):
+                    limit = "--handshake-timeout"
+                    self._monitor.limit_met(limit, slot.address, "dropped", is_everyday=True)
         finally:
             self._limits.remove(slot)
             del self._tasks[slot]
@@ -152,4 +155,5 @@ class Listener:
 
     def _give_way(self, slot: Slot) -> None:
         self._monitor.refused("http_gave_way")
+        self._monitor.limit_met("HTTP connections, or their bytes", slot.address, "http_gave_way")
         self._tasks[slot].cancel()

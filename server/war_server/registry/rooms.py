@@ -187,6 +187,9 @@ class Registry:
             keeping.is_asking = False
             if isinstance(slot, Slot) and live.is_loaded:
                 keeping.has_slot = slot.is_granted
+                if not slot.is_granted:
+                    limit = "--max-resting-rooms or --max-resting-rooms-per-address"
+                    self.monitor.limit_met(limit, live.address, f"room {live.code} is not kept")
                 self.publish(live, outcome_of(live.room.review(now_ms)), now_ms)
 
         keeping.is_asking, keeping.must_ask = True, False

@@ -28,6 +28,11 @@ _KINDS = {
     "/readyz": Kind.READINESS,
     "/qr.svg": Kind.QR_CODE,
 }
+_TOO_LARGE = {
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.REQUEST_URI_TOO_LONG,
+    HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+}
 
 
 class Routes:
@@ -43,6 +48,7 @@ class Routes:
         self._router, self._open_websocket = router, open_websocket
         self._prefix = unquote(urlsplit(config.public_url or "").path)
         self._site = Site(config.public_url)
+        self._proxy_notices = addresses.ProxyNotices(config)
 
     async def serve(self, http: HttpConnection, peer: addresses.Address) -> bool:
         """Returns whether it became a websocket. Raises `TimeoutError` if the client dawdles."""
@@ -51,17 +57,21 @@ class Routes:
                 async with asyncio.timeout(self.config.handshake_timeout_s):
                     request = await http.next_request()
             except BadRequest as bad:
+                if bad.status in _TOO_LARGE:
+                    limit, address = "a request's size", addresses.quota_key(peer)
+                    self.monitor.limit_met(limit, address, bad.status.phrase, is_everyday=True)
                 sentence = f"That is not a request for this server: {bad.status.phrase}."
                 await self._respond(http, text(bad.status, sentence), keep_alive=False)
                 return False
             if request is None:
                 return False
+            self._proxy_notices.check(peer, request.headers)
             client = addresses.client_address(peer, request.headers, self.config)
             address = addresses.quota_key(client)
             try:
                 response, codec = await self._answer(request, peer, address)
             except Refused as refusal:
-                await self.refuse(http, refusal)
+                await self.refuse(http, refusal, address)
                 return False
             if codec and not http.transport.is_closing():
                 early_frames = http.switch_protocols(response)
@@ -70,8 +80,8 @@ class Routes:
             if codec or not await self._respond(http, response):
                 return False
 
-    async def refuse(self, http: HttpConnection, refusal: Refused) -> None:
-        self.monitor.refused(refusal.code)
+    async def refuse(self, http: HttpConnection, refusal: Refused, address: str) -> None:
+        self.monitor.turned_away(refusal, address)
         sentence = f"{refusal.message} Try again in a few seconds."
         response = text(HTTPStatus.TOO_MANY_REQUESTS, sentence, {"Retry-After": "5"})
         await self._respond(http, response, keep_alive=False)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from websockets.exceptions import PayloadTooBig
 from websockets.frames import Close
 from websockets.protocol import OPEN, SEND_EOF, SERVER, Protocol
 
@@ -115,7 +116,7 @@ class WebSocket(asyncio.Protocol):
             self._context.end_turn_soon()
 
     def pause_writing(self) -> None:
-        self._context.monitor.refused("slow_reader")
+        self._note_drop("slow_reader", "--max-queued-bytes")
         self.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -169,6 +170,8 @@ class WebSocket(asyncio.Protocol):
             else:
                 connection.endpoint.hear(connection, now_ms)
         if frames := self._framing.data_to_send():
+            if isinstance(self._framing.parser_exc, PayloadTooBig):
+                self._note_drop("too_big", "a command's size")
             self._queue_control(frames)
         if self._reader.wait_ms or self._reader.unparsed:
             self._pause_reading()
@@ -202,10 +205,10 @@ class WebSocket(asyncio.Protocol):
             if now_ms >= self._close_by_ms:
                 self.abort()
         elif silent_ms >= DROP_AFTER_MS:
-            self._context.monitor.refused("silent")
+            self._note_drop("silent", "silence")
             self.abort()
         elif now_ms - self._unseated_since_ms >= self._context.config.join_timeout_s * 1000:
-            self._context.monitor.refused("never_joined")
+            self._note_drop("never_joined", "--join-timeout")
             self.close(CloseCode.NEVER_JOINED, closings.NEVER_JOINED.id)
         elif silent_ms >= PING_AFTER_MS and not self._pinged:
             self._pinged = True
@@ -214,6 +217,10 @@ class WebSocket(asyncio.Protocol):
     def abort(self) -> None:
         self._reader.unparsed = b""
         self._transport.abort()
+
+    def _note_drop(self, code: str, limit: str) -> None:
+        self._context.monitor.refused(code)
+        self._context.monitor.limit_met(limit, self._connection.address, code, is_everyday=True)
 
     def _pause_reading(self) -> None:
         if not self._transport.is_closing():
