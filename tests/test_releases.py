@@ -7,19 +7,17 @@ import pytest
 import war_client
 from tests.support.live import code_of, flip_to_the_end, until
 from tests.support.processes import dedicated, running
-from tests.support.releases import install
+from tests.support.releases import RELEASES, install
 from tests.support.tournament import hurry_along
 from war_client import failure
 from war_client.room_finder import find_room
 from war_client.saved_state import SavedSeat, SavedState
 from war_protocol import Rules, commands
 
-RELEASES = ["f53a8cc", "c7b714e"]
 
-
-@pytest.fixture(scope="module", params=RELEASES)
-def released(request, tmp_path_factory):
-    return install(request.param, tmp_path_factory.mktemp("release"))
+@pytest.fixture(params=RELEASES)
+def released(request):
+    return install(request.param)
 
 
 async def test_its_client_hosts_and_joins_on_this_server(released, server):

@@ -16,7 +16,7 @@ from websockets.asyncio.client import connect
 import war_client
 from tests.support.live import Wire, until
 from tests.support.processes import dedicated, running
-from tests.support.releases import install
+from tests.support.releases import SECOND, install
 from tests.support.shared_storage import dump
 from war_server.storage.interface import Ban, ListBans, Load, Read
 from war_server.storage.sqlite.file import SqliteFile
@@ -116,8 +116,8 @@ async def test_a_kill_in_postgresqls_migration_loses_nothing(postgres, database,
     await check_that_play_goes_on(await start_server(database=database), seats)
 
 
-async def test_nodes_of_two_schemas_never_share_a_database(database, tmp_path):
-    released = install("c7b714e", tmp_path / "release", "--extra", "postgres")
+async def test_nodes_of_two_schemas_never_share_a_database(database):
+    released = install(SECOND)
     serve = "serve", "--port", 0, "--database", database
     async with (
         dedicated("--database", database, program=released) as old,
