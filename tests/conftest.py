@@ -38,7 +38,7 @@ for name in {"SIGHUP", "SIGTSTP"} & signal.Signals.__members__.keys():
 def own_home(tmp_path, monkeypatch):
     """No test reads the user's settings, touches their folders, or goes beyond loopback."""
     for name in list(os.environ):
-        if name.startswith("WAR_") or name in ("NO_COLOR", "COLORFGBG"):
+        if name.startswith("WAR_") or name in ("PORT", "NO_COLOR", "COLORFGBG"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))

@@ -55,7 +55,7 @@ class Launcher:
         self._server: ThreadedServer | None = None
         # Auto-flip is paced for someone watching. Into a pipe, there is nobody to wait for.
         self._flip_at_once = auto and not is_terminal(sys.stdout)
-        hosting = Hosting(str(data), bind and bind.strip("[] "), port)
+        hosting = Hosting(str(data), bind, port)
         auto_play = AutoPlay(auto and not self._flip_at_once, start_at, watch)
         self._connector = RoomConnector(
             SavedState(),

@@ -14,6 +14,7 @@ from war_cli.commands.serve import serve
 from war_cli.commands.simulate import simulate
 from war_cli.options import Data, WrongCall, data_folder, with_flags
 from war_cli.reach import Reach
+from war_cli.variables import WarCommand
 from war_protocol.messages import msg
 from war_protocol.text import printable
 from war_protocol.version import VERSION
@@ -22,6 +23,7 @@ from war_server.config import StartError
 from war_server.storage.errors import StorageError
 
 app = typer.Typer(
+    cls=WarCommand,
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -41,9 +43,7 @@ def home(
     bind: play.Bind = None,
     port: play.Port = None,
     data: Data = None,
-    lang: Annotated[
-        str | None, typer.Option(envvar="WAR_LANG", metavar="TAG", help=play.LANG_HELP)
-    ] = None,
+    lang: play.Lang = None,
 ) -> None:
     """The card game War, for 2 to 32 friends. With no command, it opens the home screen."""
     if version:

@@ -2,17 +2,18 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable
-from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import urlsplit
+from typing import Annotated, Any, TypeVar
 
 import typer
 from platformdirs import user_data_path
 
+from war_cli import values
+
 Command = Callable[..., None]
-_DATABASE_SCHEMES = ("postgresql://", "postgres://")
+Value = TypeVar("Value")
 
 
 def with_flags(**groups: Callable[..., object]) -> Callable[[Command], Command]:
@@ -46,37 +47,46 @@ class WrongCall(Exception):
 
 def server_option(name: str, help_text: str, **settings: Any) -> Any:
     """Every server option is both a flag and a variable."""
-    variable = f"WAR_{name.upper().replace('-', '_')}"
-    return typer.Option(f"--{name}", envvar=variable, help=help_text, **settings)
+    settings.setdefault("envvar", f"WAR_{name.upper().replace('-', '_')}")
+    return typer.Option(f"--{name}", help=help_text, **settings)
+
+
+def host_option(name: str, help_text: str, metavar: str = "ADDRESS") -> Any:
+    return server_option(name, help_text, metavar=metavar, parser=values.host)
 
 
 def data_folder(given: Path | None) -> Path:
-    return (given.expanduser() if given else user_data_path("war", appauthor=False)).absolute()
+    return (given or user_data_path("war", appauthor=False)).absolute()
 
 
-def _folder(given: str | Path) -> Path:
-    if not str(given).strip():  # Usually a variable that was not set. `Path` would make it ".".
-        raise WrongCall("--data needs a folder; write . for the current one.")
-    if str(given).strip().startswith(_DATABASE_SCHEMES):
-        raise WrongCall("--data needs a folder; name a database with --database.")
-    return Path(given)
+def check_locales() -> None:
+    """No flag stands for this variable, and a slip in it would only leave a language out."""
+    if given := os.environ.get("WAR_LOCALES"):
+        folder = _parsed("WAR_LOCALES", values.path, given)
+        if not folder.is_dir():
+            raise WrongCall(f"WAR_LOCALES must be a folder, and {str(folder)!r} is none.")
+        os.environ["WAR_LOCALES"] = str(folder)
+
+
+def is_typed(context: typer.Context, name: str) -> bool:
+    """After the command, or before it and handed down."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name in ("COMMANDLINE", "DEFAULT_MAP")
 
 
 Data = Annotated[
-    Path | None, server_option("data", "The folder for saved games.", metavar="DIR", parser=_folder)
+    Path | None,
+    server_option("data", "The folder for saved games.", metavar="DIR", parser=values.path),
 ]
-
-
-def _database(given: str) -> str:
-    if not given.strip().startswith(_DATABASE_SCHEMES):  # It may hold a password.
-        raise WrongCall("--database must be a URL like postgresql://USER:PASSWORD@HOST:PORT/NAME.")
-    return given.strip()
 
 
 Database = Annotated[
     str | None,
     server_option(
-        "database", "A PostgreSQL database, in place of --data.", metavar="URL", parser=_database
+        "database",
+        "A PostgreSQL database, in place of --data.",
+        metavar="URL",
+        parser=values.database,
     ),
 ]
 
@@ -101,38 +111,28 @@ def proxy_flags(
 ) -> dict[str, Any]:
     """Fields of the server's `Config`."""
     return {
-        "public_url": _web_address("--public-url", public_url) if public_url else None,
-        "trusted_proxies": tuple(map(_network, _split(trusted_proxy))),
+        "public_url": _parsed("--public-url", values.web_address, public_url)
+        if public_url
+        else None,
+        "trusted_proxies": tuple(
+            _parsed("--trusted-proxy", values.network, each) for each in _split(trusted_proxy)
+        ),
         "allowed_origins": tuple(
-            o if o == "*" else _web_address("--allow-origin", o) for o in _split(allow_origin)
+            each if each == "*" else _parsed("--allow-origin", values.web_address, each)
+            for each in _split(allow_origin)
         ),
     }
 
 
-def _split(values: list[str] | None) -> list[str]:
-    return " ".join(values or ()).replace(",", " ").split()
+def _split(lists: list[str] | None) -> list[str]:
+    return " ".join(lists or ()).replace(",", " ").split()
 
 
-def _network(text: str) -> IPv4Network | IPv6Network:
+def _parsed(source: str, parse: Callable[[str], Value], text: str) -> Value:
     try:
-        return ip_network(text, strict=False)
-    except ValueError:
-        raise WrongCall(
-            f"--trusted-proxy must be an address or a network, like 10.0.0.0/8, not {text!r}."
-        ) from None
-
-
-def _web_address(flag: str, text: str) -> str:
-    if "@" in text:  # It would be in every invite, so it is not repeated here either.
-        raise WrongCall(f"{flag} must be a web address with no name or password in it.")
-    try:
-        parts = urlsplit(text.strip())
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or parts.query or parts.fragment or " " in parts.geturl():
-        raise WrongCall(f"{flag} must be a web address, like https://example.com, not {text!r}.")
-    return parts.geturl().rstrip("/")
+        return parse(text)
+    except typer.BadParameter as error:
+        raise WrongCall(f"Invalid value for {source}: {error.message}") from None
 
 
 def wrong_call_unless(parse: Callable[[str], object], text: str) -> None:

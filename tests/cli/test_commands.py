@@ -10,24 +10,12 @@ from tests.support.processes import dedicated, running, war
 from war_cli.browser_ports import port_warning
 from war_cli.commands.rule_flags import rule_flags
 from war_cli.local_server import ThreadedServer
-from war_cli.main import main
 from war_client.language import say
 from war_client.saved_state import Hosting
 from war_protocol.rules import Rules
 from war_protocol.version import VERSION
 
 EXAMPLE_BOT = (sys.executable, Path(__file__).parents[2] / "examples" / "bot.py")
-
-
-@pytest.fixture
-def call(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["war", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or 0, *capsys.readouterr()
-
-    return call
 
 
 def test_simulate_replays_a_deal(call):
@@ -97,15 +85,6 @@ def test_a_port_that_was_asked_for_and_is_busy_gets_one_helpful_line(command):
         1,
         f"Port {port} is in use; choose another with --port.\n",
     )
-
-
-def test_a_port_of_0_may_come_before_the_command(call, monkeypatch):
-    configs = []
-    monkeypatch.setattr("war_server.logs.send_logs_to", lambda *_, **__: None)
-    monkeypatch.setattr("war_server.app.process.serve_until_signalled", configs.append)
-    monkeypatch.setattr("war_server.app.process.run", lambda _: None)
-    assert call("--port", "0", "--data", ".", "serve")[0] == 0
-    assert (configs[0].port, configs[0].data) == (0, Path.cwd())
 
 
 def test_only_the_port_that_browsers_see_is_warned_of():

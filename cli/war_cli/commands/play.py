@@ -5,11 +5,15 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from war_cli import values
 from war_cli.commands.rule_flags import rule_flags
 from war_cli.options import (
     Data,
     WrongCall,
+    check_locales,
     data_folder,
+    host_option,
+    is_typed,
     proxy_flags,
     server_option,
     with_flags,
@@ -27,9 +31,7 @@ With = Annotated[
     typer.Option("--with", metavar="NAME", help="A second person plays at this keyboard."),
 ]
 Auto = Annotated[bool, typer.Option("--auto", help="Flip without being asked, in classic mode.")]
-Bind = Annotated[
-    str | None, server_option("bind", "Listen here, not on every interface.", metavar="ADDRESS")
-]
+Bind = Annotated[str | None, host_option("bind", "Listen here, not on every interface.")]
 Port = Annotated[
     int | None, server_option("port", "8765, or the next free one.", min=0, max=65535, metavar="P")
 ]
@@ -40,9 +42,15 @@ Discovery = Annotated[
     typer.Option(envvar="WAR_DISCOVERY", help="Find hosts on this network, and be found as one."),
 ]
 
-LANG_HELP = "A language, like de or pt-BR, in place of the locale's."
-# `war` itself reads WAR_LANG and hands it down, so that a flag in either place outranks it.
-Lang = Annotated[str | None, typer.Option(metavar="TAG", help=LANG_HELP)]
+Lang = Annotated[
+    str | None,
+    server_option(
+        "lang",
+        "A language, like de or pt-BR, in place of the locale's.",
+        metavar="TAG",
+        parser=values.word,
+    ),
+]
 
 
 def use_language(asked: str | None) -> None:
@@ -51,6 +59,7 @@ def use_language(asked: str | None) -> None:
     from war_client import language, language_choice
     from war_protocol import locales
 
+    check_locales()
     try:
         language.use(language_choice.choose(asked))
     except locales.Unreadable as problem:
@@ -139,6 +148,10 @@ def host(
 
     use_language(lang)
     second_name = _checked_second(second_name, name, watch)
+    if (online or carry_on) and not is_typed(context, "server"):  # A flag outranks a variable.
+        server = None
+    if online and not is_typed(context, "public_url"):
+        proxy["public_url"] = None
     if max(bots + (not watch) + bool(second_name), start_at or 0) > rules.max_players:
         raise WrongCall(
             f"--bots and --start-at must fit in the {rules.max_players} seats of --max-players."

@@ -6,12 +6,16 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from war_cli import values
 from war_cli.browser_ports import port_warning
 from war_cli.options import (
     Data,
     Database,
     WrongCall,
+    check_locales,
     data_folder,
+    host_option,
+    is_typed,
     proxy_flags,
     server_option,
     with_flags,
@@ -109,19 +113,26 @@ def traffic_flags(
 
 @with_flags(proxy=proxy_flags, quotas=quota_flags, traffic=traffic_flags)
 def serve(
+    context: typer.Context,
     proxy: dict[str, Any],
     quotas: Quotas,
     traffic: dict[str, Any],
-    bind: Annotated[
-        str, server_option("bind", "Listen here; :: is every interface.", metavar="ADDRESS")
-    ] = "127.0.0.1",
+    bind: Annotated[str, host_option("bind", "Listen here; :: is every interface.")] = "127.0.0.1",
     port: Annotated[
-        int, server_option("port", "0 picks a free one.", min=0, max=65535, metavar="P")
+        int,
+        server_option(
+            "port",
+            "0 picks a free one.",
+            envvar=["WAR_PORT", "PORT"],
+            min=0,
+            max=65535,
+            metavar="P",
+        ),
     ] = Config.port,
     data: Data = None,
     database: Database = None,
     advertise: Annotated[
-        str, server_option("advertise", "Where other nodes reach this one.", metavar="HOST")
+        str, host_option("advertise", "Where other nodes reach this one.", "HOST")
     ] = Config.advertise,
     link_port: Annotated[
         int,
@@ -129,10 +140,13 @@ def serve(
     ] = Config.link_port,
     cert: Annotated[
         Path | None,
-        server_option("cert", "Serve TLS with this PEM chain.", exists=True, dir_okay=False),
+        server_option(
+            "cert", "Serve TLS with this PEM chain.", metavar="FILE", parser=values.existing_file
+        ),
     ] = None,
     key: Annotated[
-        Path | None, server_option("key", "Its private key.", exists=True, dir_okay=False)
+        Path | None,
+        server_option("key", "Its private key.", metavar="FILE", parser=values.existing_file),
     ] = None,
     metrics_port: Annotated[
         int | None,
@@ -141,7 +155,7 @@ def serve(
         ),
     ] = None,
     metrics_bind: Annotated[
-        str, server_option("metrics-bind", "The metrics' address.", metavar="ADDRESS")
+        str, host_option("metrics-bind", "The metrics' address.")
     ] = Config.metrics_bind,
     public_rooms: Annotated[bool, _switch("public-rooms", "Allow public rooms.")] = True,
     public_chat: Annotated[bool, _switch("public-chat", "Allow chat in public rooms.")] = True,
@@ -155,7 +169,10 @@ def serve(
 
     if key and not cert:
         raise WrongCall("--key needs --cert as well.")
-    advertise = advertise.strip("[] ") or Config.advertise
+    if database and is_typed(context, "data") and not is_typed(context, "database"):
+        raise WrongCall("WAR_DATABASE would be used in place of --data; take either away.")
+    check_locales()
+    advertise = advertise or Config.advertise
     if not database and (advertise, link_port) != (Config.advertise, Config.link_port):
         raise WrongCall("--advertise and --link-port are for nodes, which need --database as well.")
     if advertise in ("0.0.0.0", "::"):
@@ -165,11 +182,11 @@ def serve(
         database=database,
         advertise=advertise,
         link_port=link_port,
-        bind=bind.strip("[] ") or "127.0.0.1",
+        bind=bind or "127.0.0.1",
         port=port,
         cert=cert,
         key=key,
-        metrics_bind=metrics_bind,
+        metrics_bind=metrics_bind or Config.metrics_bind,
         metrics_port=metrics_port,
         quotas=quotas,
         public_rooms=public_rooms,

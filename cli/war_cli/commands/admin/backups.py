@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from war_cli import values
 from war_cli.commands.admin.output import counted
 from war_cli.commands.admin.target import Target, target_flags
 from war_cli.options import with_flags
@@ -15,7 +16,7 @@ from war_server.admin.messages import AdminError
 if TYPE_CHECKING:
     from war_cli.commands.admin.client import AdminClient
 
-File = Annotated[Path, typer.Argument(metavar="FILE")]
+File = Annotated[Path, typer.Argument(metavar="FILE", parser=values.path)]
 
 
 @with_flags(target=target_flags)
@@ -25,7 +26,7 @@ def backup(target: Target, file: File) -> None:
 
     if target.database:
         raise AdminError("Back up PostgreSQL with its own pg_dump; docs/admin.md has the line.")
-    copy = file.expanduser().absolute()
+    copy = file.absolute()
 
     async def take(server: "AdminClient") -> None:
         back_up(target.folder, copy)
@@ -42,7 +43,7 @@ def restore(target: Target, file: File) -> None:
 
     if target.database:
         raise AdminError("Restore PostgreSQL with its own pg_restore; docs/admin.md has the steps.")
-    done = put_in_place(file.expanduser().absolute(), target.folder)
+    done = put_in_place(file.absolute(), target.folder)
     whose = "today's" if done.bans_are_todays else "the backup's"
     lines = [
         f"Restored {counted(done.rooms, 'room')}, with {whose} {counted(len(done.bans), 'ban')}."

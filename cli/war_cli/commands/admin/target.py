@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
-from war_cli.options import Data, Database, WrongCall, data_folder
+from war_cli.options import Data, Database, WrongCall, data_folder, is_typed
 from war_protocol.text import is_room_code, printable
 
 if TYPE_CHECKING:
     from war_cli.commands.admin.client import AdminClient
 
 Result = TypeVar("Result")
-_TYPED = ("COMMANDLINE", "DEFAULT_MAP")  # The second is for `war --data DIR admin`.
 _UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _AS_GOOD_AS_EVER_S = 100 * 365 * 86_400
 _WIDEST_GUESS = 16  # With a shorter prefix, an address that is not its first is likely a slip.
@@ -48,8 +47,7 @@ class Target:
 
 def target_flags(context: typer.Context, data: Data = None, database: Database = None) -> Target:
     """A folder that is typed wins over a database that is only in the environment."""
-    source = context.get_parameter_source
-    typed = {name for name in ("data", "database") if getattr(source(name), "name", "") in _TYPED}
+    typed = {name for name in ("data", "database") if is_typed(context, name)}
     if len(typed) == 2:
         raise WrongCall("Give either --data or --database, not both.")
     return Target(data_folder(data), None if "data" in typed else database)
