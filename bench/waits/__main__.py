@@ -5,9 +5,18 @@ import secrets
 import sys
 from random import Random
 
+from bench.waits import admin, history, keys, serve, starting, tournament
 from bench.waits.wait import Group, Wait
 
-GROUPS: dict[str, Group] = {}
+GROUPS: dict[str, Group] = {
+    "host": starting.hosting,
+    "join": starting.joining,
+    "keys": keys.keys,
+    "tournament": tournament.tournament,
+    "history": history.history,
+    "admin": admin.admin,
+    "serve": serve.serve,
+}
 SCALE = 10
 _NOISE = 1.5
 
