@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from war_protocol.events import RoomFound
 from war_protocol.rules import Mode
 from war_protocol.view import Listing
-from war_server.room.members.roster import as_shown
+from war_server.room.members.shown import as_shown
 from war_server.room.snapshot import RoomState, decode
 
 EMPTY_LOBBY_MS = 10 * 60_000

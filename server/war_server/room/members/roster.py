@@ -9,15 +9,11 @@ from war_protocol.rules import Pace
 from war_protocol.text import MAX_NAME_LENGTH
 from war_server.room.members import departures, looks, regaining, tokens
 from war_server.room.members.lookalikes import look_alike
+from war_server.room.members.shown import as_shown
 from war_server.room.snapshot import MemberState, RoomState
 
 AWAY_GRACE_MS = 2 * 60_000  # Long enough for a locked phone.
 HOST_GRACE_MS = 20_000
-_PUBLIC_FIELDS = [name for name in view.Member.__struct_fields__ if name != "away"]
-
-
-def as_shown(member: MemberState, away: bool) -> view.Member:
-    return view.Member(**{name: getattr(member, name) for name in _PUBLIC_FIELDS}, away=away)
 
 
 class Roster:
