@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import gc
 import getpass
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -186,6 +187,7 @@ class Launcher:
         from war_client.tui.app import WarApp
         from war_client.tui.look import Look
 
+        gc.freeze()  # No frame should wait while the collector searches what was imported.
         app = WarApp(self._connector, Look.detect(**self._look), default_name(), opening)
 
         async def run() -> None:

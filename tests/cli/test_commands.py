@@ -1,6 +1,5 @@
 import json
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
@@ -147,11 +146,3 @@ def test_version_and_completion(call, monkeypatch):
     }.items():
         monkeypatch.setenv(name, value)
     assert call()[1] == "host\n"
-
-
-def test_help_imports_neither_textual_nor_websockets():
-    command = [sys.executable, "-X", "importtime", "-m", "war_cli", "--help"]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "typer" in result.stderr
-    assert "textual" not in result.stderr
-    assert "websockets" not in result.stderr

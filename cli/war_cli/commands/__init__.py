@@ -1,1 +1,4 @@
-"""The subcommands of `war`: their flags, and what they print."""
+"""The commands and their flags.
+
+Every start of `war` imports them all, so each imports what does its work only when it runs.
+"""

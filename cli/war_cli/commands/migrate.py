@@ -1,7 +1,5 @@
 """`war migrate`: from a data folder to PostgreSQL."""
 
-import asyncio
-
 from war_cli.options import Data, Database, WrongCall, data_folder
 from war_protocol.text import printable
 from war_server.storage.errors import require_postgres_extra
@@ -12,6 +10,8 @@ def migrate(data: Data = None, database: Database = None) -> None:
     if database is None:
         raise WrongCall("Name the PostgreSQL database with --database.")
     require_postgres_extra()
+    import asyncio
+
     from war_cli.stores.to_postgres import migrate as copy
 
     done = asyncio.run(copy(data_folder(data), database))

@@ -1,6 +1,5 @@
 """The commands that change something."""
 
-import asyncio
 import math
 import time
 from ipaddress import ip_network
@@ -188,6 +187,8 @@ async def _node_named(server: "AdminClient", name: str, must_leave_one: bool) ->
 
 async def _wait_for_games(server: "AdminClient", within_s: int | None) -> str:
     """A game that is left at the deadline is no failure, since it survives a stop."""
+    import asyncio
+
     ends_at_s = time.monotonic() + (within_s or math.inf)
     while games := await _games(server):
         if time.monotonic() >= ends_at_s:

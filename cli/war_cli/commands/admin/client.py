@@ -1,20 +1,23 @@
 """The side of `war admin`: finds a server's nodes, and reads the rooms that none has loaded."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
-from war_cli.stores import backup
-from war_server.admin import access, messages, reports
+from war_protocol.text import printable
+from war_server.admin import access, messages
 from war_server.admin.messages import AdminError, Reply, RoomReport
 from war_server.network.private import AS_ADMIN, BROKEN, PrivateConnection
 from war_server.storage.errors import require_postgres_extra
 from war_server.storage.interface import Node
 
+Result = TypeVar("Result")
 _CALL_WITHIN_S = 3
 _REPLY_WITHIN_S = 15
 # Of one room, or of all; and only of those that rest, only of the others, or of either.
@@ -42,12 +45,25 @@ class AdminClient:
         return await asyncio.gather(*(self.ask(node, request) for node in self.nodes))
 
     async def rooms(self, only: str | None = None, resting: bool = False) -> list[RoomReport]:
+        from war_server.admin import reports
+
         stored = (
             reports.of_snapshot(each, resting) for each in await self.snapshots(only, resting)
         )
         loaded = (r for reply in await self.ask_all(messages.Rooms(only)) for r in reply.rooms)
         found = {room.code: room for room in (*stored, *loaded) if room}
         return [room for room in found.values() if room.resting == resting]
+
+
+def run(folder: Path, url: str | None, work: Callable[[AdminClient], Awaitable[Result]]) -> Result:
+    async def connected() -> Result:
+        async with on_database(url) if url else in_folder(folder) as server:
+            for node in server.silent:
+                where = printable(f"Node {node.id}, at {node.host}")
+                print(f"{where}, does not answer, and is left out.", file=sys.stderr)
+            return await work(server)
+
+    return asyncio.run(connected())
 
 
 @asynccontextmanager
@@ -63,6 +79,8 @@ async def in_folder(folder: Path) -> AsyncIterator[AdminClient]:
         raise AdminError(not_running) from None
 
     async def snapshots(only: str | None, resting: bool | None) -> list[bytes]:
+        from war_cli.stores import backup
+
         return list(backup.snapshots(folder, only, resting))
 
     async with _calling([Node(0, "127.0.0.1", way_in.port, way_in.secret)], snapshots) as server:

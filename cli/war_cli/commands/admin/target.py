@@ -1,8 +1,6 @@
 """Which server is meant, and what people type to name things on it."""
 
-import asyncio
 import re
-import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from ipaddress import IPv6Address, ip_interface, ip_network
@@ -12,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 import typer
 
 from war_cli.options import Data, Database, WrongCall, data_folder, is_typed
-from war_protocol.text import is_room_code, printable
+from war_protocol.text import is_room_code
 
 if TYPE_CHECKING:
     from war_cli.commands.admin.client import AdminClient
@@ -32,17 +30,9 @@ class Target:
     database: str | None
 
     def run(self, work: "Callable[[AdminClient], Awaitable[Result]]") -> Result:
-        from war_cli.commands.admin import client  # Only now, as the server is slow to import.
+        from war_cli.commands.admin import client
 
-        async def connected() -> Result:
-            url = self.database
-            async with client.on_database(url) if url else client.in_folder(self.folder) as server:
-                for node in server.silent:
-                    where = printable(f"Node {node.id}, at {node.host}")
-                    print(f"{where}, does not answer, and is left out.", file=sys.stderr)
-                return await work(server)
-
-        return asyncio.run(connected())
+        return client.run(self.folder, self.database, work)
 
 
 def target_flags(context: typer.Context, data: Data = None, database: Database = None) -> Target:
