@@ -1,6 +1,8 @@
 """What a server may send. Each event carries its outcome, so that clients need no rules."""
 
-from msgspec import Struct, field
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
 
 from war_protocol.cards import Card
 from war_protocol.commands import CommandId
@@ -53,6 +55,7 @@ class Joined(Event, frozen=True, tag="joined"):
     switched_off: list[str] = []
     lan_invite: str | None = None
     version: str | None = None
+    speed_percent: Annotated[int, Meta(ge=1, le=2**31)] = 100  # Only a test's server has another.
 
 
 class InviteChanged(Event, frozen=True, tag="invite_changed"):

@@ -145,6 +145,11 @@ OPTION_WORD = Refusal(
     separator=" or ",
     reworded=msg("{option}: the choices are {choices}."),
 )
+DEAL_DOES_NOT_FIT = Refusal(
+    ErrorCode.BAD_RULES,
+    "deal",
+    "This server was given a deal of {piles} piles, and the table has {players} players.",
+)
 TOO_FEW_SEATS = Refusal(
     ErrorCode.BAD_RULES,
     "too_few_seats",

@@ -15,6 +15,7 @@ from war_server.loop import Driver
 from war_server.monitor import Monitor
 from war_server.network.websocket.sockets import Sockets
 from war_server.registry.rooms import Registry
+from war_server.room.play.dealer import Dealer
 from war_server.storage.errors import StorageError
 from war_server.storage.interface import Ban, Failed, Request, Storage
 
@@ -34,13 +35,16 @@ class Parts:
     monitor: Monitor
     now_ms: Callable[[], int]
     policy: Policy
+    dealer: Dealer
     address: str = ""  # Of the public port, once it listens.
     # It is given a sentence if the server cannot go on.
     failure: asyncio.Future[str] = field(default_factory=asyncio.Future)
 
     def new_router(self, storage: Storage) -> Router:
         config, entropy = self.config, secrets.token_bytes
-        rooms = Registry(config.quotas, storage, self.monitor, entropy, _unix_s, self.now_ms())
+        rooms = Registry(
+            config.quotas, storage, self.monitor, entropy, _unix_s, self.now_ms(), self.dealer
+        )
         return Router(rooms, config.public_url, self.policy)
 
 

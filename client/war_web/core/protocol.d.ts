@@ -328,6 +328,7 @@ export interface Joined {
   switched_off?: string[];
   lan_invite?: string | null;
   version?: string | null;
+  speed_percent?: number;
 }
 
 export interface KeepingChanged {

@@ -26,6 +26,7 @@ from war_server.network.pacing import BURST_SECONDS, Pacing
 from war_server.network.websocket.connection import SocketContext, WebSocket
 from war_server.network.websocket.sockets import Sockets
 from war_server.parts import Core, Parts
+from war_server.room.play.dealer import FAIR, Dealer
 from war_server.storage.errors import StorageError, require_postgres_extra
 
 
@@ -66,17 +67,26 @@ class Server:
 
 
 @asynccontextmanager
-async def serving(config: Config, now_ms: Callable[[], int] | None = None) -> AsyncIterator[Server]:
-    """Run a server for the length of the block. Raises `StartError` if it cannot."""
+async def serving(
+    config: Config,
+    now_ms: Callable[[], int] | None = None,
+    dealer: Dealer = FAIR,
+    new_core: Callable[[Parts], AbstractAsyncContextManager[Core]] | None = None,
+) -> AsyncIterator[Server]:
+    """Run a server for the length of the block. Raises `StartError` if it cannot.
+
+    The `dealer` is no part of `Config`, so that no flag or variable can ever choose the cards.
+    """
     # A lease runs out while the process is frozen, so a node's clock must not stand still.
     now_ms = now_ms or (wall_ms if config.database else RunningClock().now_ms)
     monitor = Monitor(log)
     sockets = Sockets(now_ms, monitor.loop_lag.observe)
-    parts = Parts(config, sockets, monitor, now_ms, Policy(config.public_rooms, config.public_chat))
+    policy = Policy(config.public_rooms, config.public_chat)
+    parts = Parts(config, sockets, monitor, now_ms, policy, dealer)
     async with AsyncExitStack() as stack:
         tls = load_tls(config)
         try:
-            core = await stack.enter_async_context(_core(parts))
+            core = await stack.enter_async_context((new_core or _core)(parts))
         except StorageError as error:
             raise StartError(str(error)) from error
         listening = stack.enter_context(listen(config))

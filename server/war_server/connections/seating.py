@@ -113,4 +113,5 @@ class Seating:
             switched_off=self._policy.switched_off(),
             lan_invite=None if connection.by_tunnel else self._invites.on_lan(state),
             version=VERSION,
+            speed_percent=self._rooms.dealer.speed_percent,
         )

@@ -22,6 +22,7 @@ from war_server.room.keeping import Keeping
 from war_server.room.members.roster import AWAY_GRACE_MS
 from war_server.room.outcome import Outcome, outcome_of
 from war_server.room.passes import new_pass
+from war_server.room.play.dealer import FAIR, Dealer
 from war_server.room.room import Room
 from war_server.room.snapshot import RoomState
 from war_server.storage.interface import Failed, Keep, Loaded, SaveResult, Slot, Storage
@@ -41,15 +42,16 @@ class Registry:
         entropy: Entropy,
         unix_s: Callable[[], int],
         now_ms: int,
+        dealer: Dealer = FAIR,
     ) -> None:
-        self.invites, self.unix_s = Invites(), unix_s
+        self.invites, self.unix_s, self.dealer = Invites(), unix_s, dealer
         self.public_list = PublicList()
         self.residency = Residency(
             storage, monitor, self._bring_to_life, self._forget, quotas.resting_days, now_ms
         )
         self.saver = Saver(storage, monitor, self.set_aside, self._abandon)
         self.quotas, self.entropy, self.monitor = quotas, entropy, monitor
-        self._table_flips = TableFlips(entropy)
+        self._table_flips = TableFlips(entropy, dealer.speed_percent)
         self._slot_requests = buckets(SLOTS_A_MINUTE / 60, SLOTS_A_MINUTE)
         self._timers, self._probe_timers = Timers(), Timers()
 
@@ -199,7 +201,15 @@ class Registry:
         state.room_pass = state.room_pass or new_pass(Dice(self.entropy(SEED_BYTES)))
         keeping = Keeping(state, self.quotas.resting_days, stored.has_slot)
         empty_since_ms = now_ms - max(0, stored.empty_for_ms)
-        room = Room(state, self.quotas.max_watchers, empty_since_ms, now_ms, keeping, self.unix_s)
+        room = Room(
+            state,
+            self.quotas.max_watchers,
+            empty_since_ms,
+            now_ms,
+            keeping,
+            self.unix_s,
+            self.dealer,
+        )
         missed = room.advance(self.entropy, now_ms, hurry_allowance=0)  # Places may have lapsed.
         live = LiveRoom(
             state.code, state.owner, room, unload_at_ms=now_ms, is_resting=stored.is_resting

@@ -12,9 +12,10 @@ FLIPS_PER_ADDRESS = 2000
 
 
 class TableFlips:
-    def __init__(self, entropy: Entropy) -> None:
+    def __init__(self, entropy: Entropy, speed_percent: int) -> None:
         self._entropy = entropy
-        self._budgets = buckets(FLIPS_PER_ADDRESS, 10 * FLIPS_PER_ADDRESS)
+        a_second = FLIPS_PER_ADDRESS * speed_percent / 100
+        self._budgets = buckets(a_second, 10 * a_second)
         self._hurrying: set[str] = set()
 
     def note(self, code: str, is_hurrying: bool) -> None:

@@ -2,6 +2,7 @@
 
 from war_protocol.events import DealChanged, Event
 from war_server.room.members.roster import Roster
+from war_server.room.play.dealer import Dealer
 from war_server.room.snapshot import RoomState
 
 QUICK_DEAL_MS = 10_000
@@ -10,12 +11,12 @@ QUICK_DEAL_MS = 10_000
 class QuickMatch:
     """Only the first game deals itself. By the next, there is a result to read."""
 
-    __slots__ = ("_left_ms", "_roster", "_state", "deal_at_ms")
+    __slots__ = ("_left_ms", "_roster", "_state", "_wait_ms", "deal_at_ms")
 
-    def __init__(self, state: RoomState, roster: Roster) -> None:
+    def __init__(self, state: RoomState, roster: Roster, dealer: Dealer) -> None:
         self._state, self._roster = state, roster
         self.deal_at_ms: int | None = None  # While it counts down.
-        self._left_ms = QUICK_DEAL_MS
+        self._left_ms = self._wait_ms = dealer.real_ms(QUICK_DEAL_MS)
 
     def takes_seekers(self) -> bool:
         state = self._state
@@ -40,7 +41,7 @@ class QuickMatch:
             self._left_ms = max(0, self.deal_at_ms - now_ms)
         # For a guest who waits the countdown only pauses, or a host could restart it for ever.
         if not is_ready and not self._guest_waits():
-            self._left_ms = QUICK_DEAL_MS
+            self._left_ms = self._wait_ms
         if is_ready == (self.deal_at_ms is not None):
             return []
         self.deal_at_ms = now_ms + self._left_ms if is_ready else None

@@ -19,6 +19,7 @@ from war_server.room.members.roster import Roster
 from war_server.room.members.seat_requests import SeatRequests
 from war_server.room.outcome import Outcome, outcome_of
 from war_server.room.play import following, views
+from war_server.room.play.dealer import FAIR, Dealer
 from war_server.room.play.games import Games
 from war_server.room.quick_match import QuickMatch
 from war_server.room.snapshot import MemberState, RoomState, encode
@@ -45,6 +46,7 @@ class Room:
         now_ms: int,
         keeping: Keeping | None = None,
         unix_s: Callable[[], int] = lambda: 0,
+        dealer: Dealer = FAIR,
     ) -> None:
         """The room takes the state for its own. Nobody is connected yet.
 
@@ -55,8 +57,8 @@ class Room:
         self.entrance = Entrance(state, self.roster, max_watchers)
         self.requests = SeatRequests(state, self.roster)
         self.chat, self.chat_limit = ChatLog(), ChatLimit(self.roster)
-        self.games = Games(state, self.roster, unix_s, empty_since_ms, now_ms)
-        self.quick_match = QuickMatch(state, self.roster)
+        self.games = Games(state, self.roster, dealer, unix_s, empty_since_ms, now_ms)
+        self.quick_match = QuickMatch(state, self.roster, dealer)
         self._is_draining = False
         self._summary: Summary | None = None
         self._announced, self._lapsed = self._settings(), self.roster.lapsed()
@@ -164,7 +166,7 @@ class Room:
         if (kept := self.keeping.review()) != self._kept:
             self._kept = kept
             events.append(kept)
-        events += self.quick_match.review(not self._is_draining, now_ms)
+        events += self.quick_match.review(not self._is_draining and self.games.can_deal(), now_ms)
         return events + self.requests.review(now_ms)
 
     # Questions.

@@ -8,15 +8,18 @@ from war_server.room.snapshot import MatchState, MemberState
 _BOT_MS = 900
 _AUTO_FLIP_MS = 1500  # Whoever asks for auto-flip is there to watch.
 _AFTER_WAR_MS = 1500  # Time to see what a war cost.
+_LEAST_TO_FLIP_MS = 1000  # In real time: a fast clock makes no client quicker.
 
 
 class Classic:
-    __slots__ = ("clock", "game", "match", "members")
+    __slots__ = ("_step_limit_ms", "clock", "game", "match", "members")
 
     takes_turns = True  # Each flips once a step: so auto-flip works, and a slow link costs nothing.
 
     def __init__(self, match: MatchState, members: list[MemberState], clock: GameClock) -> None:
         self.match, self.game, self.members, self.clock = match, match.game, members, clock
+        timeout_s = self.game.rules.flip_timeout_s
+        self._step_limit_ms = timeout_s and max(timeout_s * 1000, clock.game_ms(_LEAST_TO_FLIP_MS))
 
     def start_clock(self, now_ms: int) -> None:
         self.clock.start(now_ms)
@@ -41,8 +44,7 @@ class Classic:
 
     def step_limit_ms(self) -> int | None:
         """How long the table waits in this round or war, before it lays what is missing."""
-        timeout_s = self.game.rules.flip_timeout_s
-        return timeout_s and timeout_s * 1000
+        return self._step_limit_ms
 
     def delay_ms(self, member: MemberState, after_war: bool, percent_of_usual: int) -> int:
         """Until the table flips for a bot, or for a person who does not flip."""

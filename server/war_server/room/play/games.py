@@ -11,13 +11,13 @@ from war_protocol.events import (
     TournamentChanged,
 )
 from war_protocol.rules import Limits, Rules
-from war_server.engine.dice import SEED_BYTES, Dice, Entropy
-from war_server.engine.game import GameState
+from war_server.engine.dice import Entropy
 from war_server.engine.stored_rules import read_rules, store_rules
 from war_server.room.members.roster import AWAY_GRACE_MS, Roster
 from war_server.room.past import entries, records
 from war_server.room.play import following, views
 from war_server.room.play.competition import Competition, Series
+from war_server.room.play.dealer import Dealer
 from war_server.room.play.following import tell
 from war_server.room.play.table import Table
 from war_server.room.snapshot import MatchState, MemberState, RoomState
@@ -29,26 +29,30 @@ RESTART_GRACE_MS = 15_000
 
 class Games:
     __slots__ = (
-        "_roster", "_state", "_unix_s", "awaited_until_ms", "board", "rules", "tables", "unsaved",
+        "_dealer", "_roster", "_state", "_unix_s", "awaited_until_ms", "board", "rules", "tables",
+        "unsaved",
     )  # fmt: skip
 
     def __init__(
         self,
         state: RoomState,
         roster: Roster,
+        dealer: Dealer,
         unix_s: Callable[[], int],
         empty_since_ms: int,
         now_ms: int,
     ) -> None:
-        self._state, self._roster, self._unix_s = state, roster, unix_s
+        self._state, self._roster, self._dealer, self._unix_s = state, roster, dealer, unix_s
         self.unsaved: tuple[entries.Entry, ...] = ()  # To be stored with the next snapshot.
         self.rules = read_rules(state.rules)
         # Only those at which a game is being played.
-        self.tables = [Table(match, roster) for match in state.matches if not match.game.ended]
+        self.tables = [self._table(match) for match in state.matches if not match.game.ended]
         self.awaited_until_ms: int | None = None
         if self.tables and now_ms - empty_since_ms < AWAY_GRACE_MS:  # Likely on their way back.
             self.awaited_until_ms = now_ms + RESTART_GRACE_MS
-        self.board = Board(state, roster, now_ms + RESTART_GRACE_MS) if state.tournament else None
+        self.board: Board | None = None
+        if state.tournament:
+            self.board = Board(state, roster, dealer, now_ms + RESTART_GRACE_MS)
 
     @property
     def competition(self) -> Competition:
@@ -62,18 +66,22 @@ class Games:
         self.rules, self._state.rules = rules, store_rules(rules)
         return [] if rules.first_to == old_goal else self.competition.note_new_goal(old_goal)
 
+    def can_deal(self) -> bool:
+        return self._dealer.can_seat(self._seats_at_a_table())
+
     def deal(self, entropy: Entropy, now_ms: int) -> list[Event]:
-        state, roster = self._state, self._roster
-        seatings, events = self.competition.seat(entropy, now_ms)
+        state, roster, dealer = self._state, self._roster, self._dealer
+        dealer.check_seats(self._seats_at_a_table())
+        seatings, events = self.competition.seat(dealer.chance(entropy), now_ms)
         if not seatings:
             return events
-        state.matches = [_new_match(self.rules, players, entropy) for players in seatings]
-        self.tables = [Table(match, roster) for match in state.matches]
+        state.matches = [dealer.deal(self.rules, players, entropy) for players in seatings]
+        self.tables = [self._table(match) for match in state.matches]
         following.seat_followers(state)
         self._review_followers()
         events += roster.update_all(wants_rematch=False)
         if state.tournament:
-            self.board = self.board or Board(state, roster)
+            self.board = self.board or Board(state, roster, dealer)
             events += self.board.review(False, now_ms)
             # After the tables, so that a client can tell it from a bot that the host adds.
             events += [roster.joined(m) for players in seatings for m in players if m.stand_in]
@@ -163,6 +171,12 @@ class Games:
             return Limits(dealt.decks, dealt.round_limit, dealt.time_limit_s)
         return self.rules.limits(len(self._state.players))
 
+    def _seats_at_a_table(self) -> int:
+        return self.rules.at_a_table(max(2, len(self._state.players)))
+
+    def _table(self, match: MatchState) -> Table:
+        return Table(match, self._roster, self._dealer.clock(match.elapsed_ms))
+
     def _at_each_table(self, act: Callable[[Table], list[Event]]) -> list[Event]:
         return [event for table in self.tables for event in tell(table.followers, act(table))]
 
@@ -212,10 +226,3 @@ class Games:
         self.unsaved += (entries.Entry(state.games_played, entries.encode(game)),)
         match.broken_records = records.note_game(state, game, table.members, match.racers)
         return [RecordsBroken(records.public(match.broken_records))] if match.broken_records else []
-
-
-def _new_match(rules: Rules, players: list[MemberState], entropy: Entropy) -> MatchState:
-    seeds = entropy(2 * SEED_BYTES)
-    game = GameState.deal(rules, len(players), Dice(seeds[:SEED_BYTES]))
-    ids, names = [member.id for member in players], [member.name for member in players]
-    return MatchState(game, ids, names, Dice(seeds[SEED_BYTES:]))

@@ -84,11 +84,15 @@ class Race(Classic):
 
     def start_clock(self, now_ms: int) -> None:
         """It counts down after every pause, so that nobody is caught unready."""
-        self.clock.start(now_ms if self.match.hurried else now_ms + COUNTDOWN_MS)
+        self.clock.start(
+            now_ms if self.match.hurried else now_ms + self.clock.real_ms(COUNTDOWN_MS)
+        )
         at_ms, rate = self.clock.read(now_ms), self.game.rules.max_flip_rate
+        # A fast clock moves in long steps, and the first is owed from the start.
+        opening = OPENING_ALLOWANCE + rate * self.clock.game_ms(1) // 1000
         for racer in self._racers:
             racer.allowance = Bucket(rate, LATE_TAPS_S * rate, at_ms)
-            racer.allowance.spend(LATE_TAPS_S * rate - OPENING_ALLOWANCE, at_ms)
+            racer.allowance.spend(LATE_TAPS_S * rate - opening, at_ms)
             racer.grace_until_ms, racer.tapped_at_ms = at_ms + GRACE_MS, None
 
     def tap(self, seat: int, now_ms: int) -> int | None:

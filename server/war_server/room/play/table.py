@@ -26,14 +26,14 @@ class Table:
         "_variant", "followers", "game", "match", "members", "pause_reason", "review_at_ms",
     )  # fmt: skip
 
-    def __init__(self, match: MatchState, roster: Roster) -> None:
+    def __init__(self, match: MatchState, roster: Roster, clock: GameClock) -> None:
         self.match = match
         self.game = match.game
         self.members = [roster.get(player) for player in match.players]  # By seat.
         self.followers: frozenset[str] | None = None  # None is everyone.
         self.pause_reason: str | None = None
         self._roster = roster
-        self._clock = GameClock(match.elapsed_ms)
+        self._clock = clock
         self._variant = _VARIANTS[match.game.rules.mode](match, self.members, self._clock)
         self._unattended: list[int] = []  # The seats that the table flips for.
         self._due_ms: dict[int, int] = {}  # When it next does so, on the game's clock.
@@ -113,6 +113,7 @@ class Table:
     def clock(self, now_ms: int) -> ClockChanged:
         limit_s = self.game.limits.time_limit_s
         left_ms = max(0, limit_s * 1000 - self._clock.read(now_ms)) if limit_s else None
+        left_ms = left_ms and self._clock.real_ms(left_ms)
         starts_in_ms = self._clock.starts_in_ms(now_ms)
         return ClockChanged(self.pause_reason, self.match.hurried, starts_in_ms, left_ms)
 
@@ -141,7 +142,7 @@ class Table:
 
     def _play_ahead(self, now_ms: int, allowance: int) -> list[Event]:
         events = []
-        self._hurry_at_ms = now_ms + HURRY_TICK_MS
+        self._hurry_at_ms = now_ms + self._clock.real_ms(HURRY_TICK_MS)
         self._hurry_flips = min(self._hurry_flips * _HURRY_GROWTH, allowance)
         for _ in range(int(self._hurry_flips)):
             if (reading_ms := self._next_reading()) is None or self.game.ended:
@@ -220,5 +221,5 @@ class Table:
                 return []
         if self.game.ended or self.match.hurried:
             return []
-        self._hurry_at_ms = now_ms + PAUSE_BEFORE_BOTS_FINISH_MS
+        self._hurry_at_ms = now_ms + self._clock.real_ms(PAUSE_BEFORE_BOTS_FINISH_MS)
         return self.hurry(now_ms)

@@ -6,6 +6,7 @@ from war_protocol import view
 from war_protocol.events import DealChanged, Event, ScoresChanged, TournamentChanged
 from war_server.room.members.roster import Roster
 from war_server.room.outcome import addressed
+from war_server.room.play.dealer import Dealer
 from war_server.room.play.table import AWAY_BEFORE_FLIPPING_MS
 from war_server.room.snapshot import MatchState, RoomState
 from war_server.room.tournament import standings
@@ -15,10 +16,12 @@ SCORES_EVERY_MS = 500
 
 
 class Board:
-    def __init__(self, state: RoomState, roster: Roster, first_deal_ms: int = 0) -> None:
+    def __init__(
+        self, state: RoomState, roster: Roster, dealer: Dealer, first_deal_ms: int = 0
+    ) -> None:
         """Nothing is dealt before `first_deal_ms`, so that people can come back after a restart."""
         self._state, self._roster, self._first_deal_ms = state, roster, first_deal_ms
-        self._competition = Tournament(state, roster)
+        self._competition, self._dealer = Tournament(state, roster), dealer
         self.shown: view.Tournament | None = None
         self._announced: tuple[str, view.Tournament] | None = None  # With no scores.
         self._break_ms: int | None = None
@@ -69,7 +72,8 @@ class Board:
         if break_ms == self._break_ms:
             return []
         self._break_ms = break_ms
-        self.deal_at_ms = break_ms and max(now_ms + break_ms, self._first_deal_ms)
+        real_ms = break_ms and self._dealer.real_ms(break_ms)
+        self.deal_at_ms = real_ms and max(now_ms + real_ms, self._first_deal_ms)
         return [DealChanged(self.deal_at_ms and self.deal_at_ms - now_ms)]
 
     def _describe(self, stage: str, now_ms: int) -> view.Tournament:
