@@ -8,13 +8,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Self
+from math import inf
+from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from war_client import failure
+from war_client import failure, slips
 from war_client.browse import RoomList
 from war_client.dial import dial, dial_first, redial
 from war_client.invite import Invite, is_loopback, link_to, logins_in, parse_invite, parse_server
@@ -58,6 +59,7 @@ class Client:
         self.listeners: list[Listener] = []
         self._events: deque[events.Event] = deque(maxlen=EVENTS_KEPT)
         self._playing = self._game_ended = False
+        self._flipped_at_s = -inf
         self._commands_done = count()
         self._changed = asyncio.Event()
         self._has_output = asyncio.Event()
@@ -106,6 +108,9 @@ class Client:
 
     def send(self, command: commands.Command) -> bool:
         """Returns False, and drops the command, while the link is down."""
+        slips.check_command(command)
+        if isinstance(command, commands.Flip):
+            self._flipped_at_s = time.perf_counter()
         self._has_output.set()
         return self.session.send(command)
 
@@ -115,6 +120,7 @@ class Client:
         Raises `Failure` with the server's code if it is refused, or with `disconnected` if the
         link is down or breaks first; the command may then have been carried out or not.
         """
+        slips.check_command(command)
         if isinstance(command, commands.ChangeRules):
             self._check_options(command)
         elif isinstance(command, commands.Ping):  # Or slow storage lets it overtake others.
@@ -146,20 +152,33 @@ class Client:
     def flip(self) -> bool:
         """Flip if `can_flip`. Returns whether it did."""
         self._has_output.set()
-        return self.session.flip(now_ms())
+        if flipped := self.session.flip(now_ms()):
+            self._flipped_at_s = time.perf_counter()
+        return flipped
 
     def tap(self) -> bool:
         self._has_output.set()
         return self.session.tap(now_ms())
 
-    async def wait_for_turn(self) -> bool:
-        """Wait until you can flip (True) or a game or a tournament has ended (False, once)."""
+    def wait_for_turn(self) -> slips.Question:
+        """Wait until you can flip (True) or a game or a tournament has ended (False, once).
+
+        In a race, it also waits until a flip would be within the room's top speed.
+        """
+        return slips.Question(self._wait_for_turn(), "Write `await client.wait_for_turn()`.")
+
+    async def _wait_for_turn(self) -> bool:
         await self.wait_until(lambda: self._game_ended or self.can_flip)
+        if not self._game_ended and (gap_s := self.session.tap_every_s):
+            await asyncio.sleep(self._flipped_at_s + gap_s - time.perf_counter())
+            await self.wait_until(lambda: self._game_ended or self.can_flip)
         game_ended, self._game_ended = self._game_ended, False
         return not game_ended
 
     async def wait_until(self, condition: Callable[[], object]) -> None:
         """Raises `Failure` if the connection ends for good first."""
+        if not callable(condition):
+            raise TypeError("Give it a function to call: `client.wait_until(lambda: ...)`.")
         while not condition():
             if self.status == "ended":
                 left = Message("You have left the room.")
@@ -199,6 +218,16 @@ class Client:
         if not self._events:
             raise StopAsyncIteration
         return self._events.popleft()
+
+    if not TYPE_CHECKING:  # A type checker is to refuse these by itself.
+
+        def __enter__(self, *_):
+            raise TypeError("Write `async with`, not `with`.")
+
+        __exit__ = __enter__
+
+        def __iter__(self):
+            raise TypeError("Write `async for event in client`, not `for`.")
 
     @property
     def _joined(self) -> events.Joined:
@@ -280,6 +309,7 @@ class Client:
 async def enter(
     servers: Sequence[str], hello: commands.Command, logins: Logins = NO_LOGINS
 ) -> Client:
+    slips.check_command(hello)
     client = Client(*await dial_first(servers, logins), hello, logins)
     try:
         await client.wait_until(lambda: client.session.joined)
@@ -295,19 +325,23 @@ def new_key() -> str:
 
 
 def checked_name(name: str) -> str:
+    slips.check_text(name, "The name", '"Ann"')
     try:
         return clean_name(name)
     except Refused as refusal:
         raise failure.as_worded(refusal) from None
 
 
+@slips.opening
 async def create(
     server: str, name: str, rules: Rules | None = None, *, public: bool = False
 ) -> Client:
+    slips.check_rules(rules)
     hello = commands.Create(checked_name(name), rules, public, new_key())
     return await enter(parse_server(server), hello, logins_in(server))
 
 
+@slips.opening
 async def join(invite: str, name: str, *, watch: bool = False) -> Client:
     parsed = parse_invite(invite)
     name = checked_name(name)
@@ -315,7 +349,9 @@ async def join(invite: str, name: str, *, watch: bool = False) -> Client:
     return await enter(parsed.servers, hello, logins_in(invite))
 
 
+@slips.opening
 async def resume(invite: str, token: str) -> Client:
+    slips.check_text(token, "The token", "client.token")
     parsed = parse_invite(invite)
     return await enter(parsed.servers, commands.Resume(parsed.room, token), logins_in(invite))
 
@@ -352,6 +388,7 @@ async def answers(server: str) -> bool:
         return False
 
 
+@slips.opening
 async def quick_match(server: str, name: str, mode: Mode = "classic") -> Client:
     hello = commands.QuickMatch(checked_name(name), mode, new_key())
     return await enter(parse_server(server), hello, logins_in(server))

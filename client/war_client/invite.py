@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from war_client.failure import Failure
 from war_client.logins import NO_LOGINS, Logins, origin, typed_login, without_login
+from war_client.slips import check_text
 from war_protocol.messages import Message, msg
 from war_protocol.text import CODE_LENGTH, CODE_LETTERS, PASS_LENGTH, PASS_LETTERS, is_room_code
 
@@ -57,6 +58,7 @@ def screen_link(invite: str) -> str:
 
 
 def parse_invite(text: str) -> Invite:
+    check_text(text, "The invite", "client.invite")
     links = _links_in(text)
     if not links:
         raise _bad(msg("That is not an invite; paste the whole link, like {link}.", link=_INVITE))
@@ -93,6 +95,7 @@ def bare_code(text: str) -> str | None:
 
 
 def parse_server(text: str) -> tuple[str, ...]:
+    check_text(text, "The server", "server.url")
     if not (links := _links_in(text)):
         raise _bad(msg("That is not a server's address; it looks like {link}.", link=_EXAMPLE))
     link = max(links, key=_likeness)

@@ -192,6 +192,13 @@ class Session:
             return False
         return self._send_flip()
 
+    @property
+    def tap_every_s(self) -> float:
+        """The least time between taps that a race never refuses as too fast. Otherwise 0."""
+        if not (self.view and self.joined and self.is_racing):
+            return 0
+        return self.tap_percent / self.joined.speed_percent / self.view.rules.max_flip_rate
+
     def _send_flip(self) -> bool:
         # `Flipped` answers a tap that turns a card. Only under a handicap may one turn none.
         sent = self.send(commands.Flip(id=_FLIP, ack=self.tap_percent < handicap.NONE))
