@@ -14,7 +14,7 @@ from war_protocol.length import seconds_to_flip
 from war_protocol.rules import MAX_PLAYERS, Rules
 
 if TYPE_CHECKING:
-    from war_server.simulate import Outcome
+    from war_server.simulate.games import Outcome
 
 _BARS = 12
 _BAR_WIDTH = 44
@@ -46,7 +46,7 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play classic games offline, to see how long a set of house rules takes."""
-    from war_server.simulate import play_games, summarize
+    from war_server.simulate.games import play_games, summarize
 
     piles = None if deal is None else _piles(deal)
     if piles and players not in (None, len(piles)):
@@ -102,7 +102,7 @@ def _pickup(text: str) -> Literal["shuffled", "seat_order"]:
 
 
 def _report(outcomes: list["Outcome"], rules: Rules, players: int, block: str) -> list[str]:
-    from war_server.simulate import percentile
+    from war_server.simulate.games import percentile
 
     rounds = [outcome.rounds for outcome in outcomes]
     minutes = [outcome.seconds / 60 for outcome in outcomes]
