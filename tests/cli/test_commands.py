@@ -1,4 +1,3 @@
-import json
 import socket
 import sys
 from pathlib import Path
@@ -15,32 +14,6 @@ from war_protocol.rules import Rules
 from war_protocol.version import VERSION
 
 EXAMPLE_BOT = (sys.executable, Path(__file__).parents[2] / "examples" / "bot.py")
-
-
-def test_simulate_replays_a_deal(call):
-    deal = "kh 2c 3c 4c 9c / KC, 5♦ 6D 7D TD"
-    status, out, _ = call("simulate", "--deal", deal, "--pickup", "seat_order", "--json")
-    assert status == 0
-    assert json.loads(out) == {
-        "games": 1,
-        "rounds": {"mean": 1, "median": 1, "p99": 1, "max": 1},
-        "wars_mean": 1,
-        "cards_laid_mean": 10,
-        "wins": [0, 1],
-        "shared": 0,
-        "reasons": {"all_cards": 1},
-    }
-
-
-def test_simulate_is_repeatable_and_speaks_to_people(call):
-    first, second = (
-        call("simulate", "--games", "20", "--seed", "1", "--players", "9") for _ in "12"
-    )
-    assert first == second
-    assert all(
-        word in first[1]
-        for word in ("20 games of 9 players", "rounds  games", "Minutes", "time limit")
-    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 """A flag for each room option, made from their table."""
 
-from inspect import Parameter, Signature
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
@@ -20,13 +23,13 @@ def rule_flags(preset: str | None = None, speed: bool = False, **typed: str | bo
             try:
                 changes[name] = option.read(str(text))
             except Refused:
-                raise WrongCall(f"{_flag(option)} must be {option.allowed}.") from None
+                raise WrongCall(f"{flag_name(option)} must be {option.allowed}.") from None
     if speed:
         changes["mode"] = "speed"
     return Rules.preset(preset or "classic", **changes)
 
 
-def _flag(option: Option) -> str:
+def flag_name(option: Option) -> str:
     return "--" + option.name.removesuffix("_s").replace("_", "-")
 
 
@@ -43,7 +46,7 @@ def _parameter_for(option: Option) -> Parameter:
             help=option.help or f"{ENGLISH.say(option.describe(True)).capitalize()}. {default}"
         )
         return _parameter(option.name, bool | None, flag)
-    names = dict.fromkeys([_flag(option), "--" + option.name.replace("_", "-")])
+    names = dict.fromkeys([flag_name(option), "--" + option.name.replace("_", "-")])
     values = f"{option.allowed}, or none" if None in option.words else option.allowed
     metavar = "SECONDS" if option.unit == SECONDS else "N" if option.numbers else "WORD"
     flag = typer.Option(*names, help=f"{option.label.id}: {values}. {default}", metavar=metavar)
@@ -63,3 +66,16 @@ rule_flags.__signature__ = Signature(  # type: ignore[attr-defined]
         *map(_parameter_for, OPTIONS.values()),
     ]
 )
+
+
+def rule_flags_hiding(*names: str) -> Callable[..., Rules]:
+    """For a command that refuses these flags with a reason, and so leaves them out of its help."""
+    parameters = dict(signature(rule_flags).parameters)
+    for name in names:
+        kind, flag = get_args(parameters[name].annotation)
+        flag = copy(flag)
+        flag.hidden = True
+        parameters[name] = _parameter(name, kind, flag, parameters[name].default)
+    group = partial(rule_flags)
+    group.__signature__ = Signature([*parameters.values()])  # type: ignore[attr-defined]
+    return group

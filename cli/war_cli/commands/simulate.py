@@ -1,27 +1,36 @@
 """`war simulate`: how long a set of house rules takes."""
 
-import json
+import os
 import secrets
-from collections import Counter
-from statistics import fmean, median
+import sys
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from war_cli.commands.rule_flags import rule_flags
+from war_cli.commands.rule_flags import flag_name, rule_flags_hiding
 from war_cli.options import WrongCall, with_flags
-from war_protocol.length import seconds_to_flip
-from war_protocol.rules import MAX_PLAYERS, Rules
+from war_protocol.rules import MAX_PLAYERS, OPTIONS, Rules
 
 if TYPE_CHECKING:
     from war_server.simulate.games import Outcome
 
-_BARS = 12
-_BAR_WIDTH = 44
+# Room options that could change nothing here, and why.
+NOT_SIMULATED = {
+    "catch_points": "it is for Speed War",
+    "max_flip_rate": "it is for Speed War",
+    "ask_higher": "it changes no card, and its time depends on the child",
+    "first_to": "only single games are played",
+    "tournament": "only single games are played",
+}
+_REDRAW_S = 0.2
 
 
-@with_flags(rules=rule_flags)
+@with_flags(rules=rule_flags_hiding("speed", "mode", *NOT_SIMULATED))
 def simulate(
+    context: typer.Context,
     rules: Rules,
     players: Annotated[
         int | None, typer.Option(min=2, max=MAX_PLAYERS, metavar="N", help="2 by default.")
@@ -44,43 +53,49 @@ def simulate(
         ),
     ] = "shuffled",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each game.")] = False,
 ) -> None:
     """Play classic games offline, to see how long a set of house rules takes."""
-    from war_server.simulate.games import play_games, summarize
+    from war_cli.simulation_report import Setup, print_csv, print_json, print_report
+    from war_server.simulate.cores import usable_cores
+    from war_server.simulate.games import play_games
 
+    if as_json and as_csv:
+        raise WrongCall("Give --json or --csv, and not both.")
+    if rules.mode != "classic":
+        raise WrongCall("Only classic games can be simulated: Speed War depends on the players.")
+    _refuse_idle_flags(context)
     piles = None if deal is None else _piles(deal)
     if piles and players not in (None, len(piles)):
         raise WrongCall(f"--deal has {len(piles)} piles, but --players is {players}.")
-    if rules.mode != "classic":
-        raise WrongCall("Only classic games can be simulated: Speed War depends on the players.")
     players = len(piles) if piles else players or 2
     if players > rules.max_players:
         raise WrongCall(
             f"{players} players do not fit in the {rules.max_players} seats of --max-players."
         )
     games = games or (1 if piles else 1000)
-    seed = secrets.randbits(256) if seed is None else seed
-    playing = play_games(rules, players, games, seed, piles, _pickup(pickup))
-    if as_json:
-        print(json.dumps(summarize(list(playing), players)))
-        return
-    from rich.console import Console
-    from rich.progress import track
+    seed = secrets.randbits(32) if seed is None else seed
+    setup = Setup(rules, players, seed, piles, _pickup(pickup))
+    show = print_csv if as_csv else print_json if as_json else print_report
+    playing = play_games(rules, players, games, seed, piles, setup.pickup, usable_cores())
+    # Rows would tear a bar that shared their terminal, even by way of a pipe.
+    to_a_file = sys.stdout.seekable() and not sys.stdout.isatty()
+    has_bar = sys.stderr.isatty() and (to_a_file or not as_csv)
+    with closing(playing), closing(_with_bar(playing, games)) as tracked:
+        try:
+            show(setup, tracked if has_bar else playing)
+            sys.stdout.flush()
+        except BrokenPipeError:  # As after `| head`. Python would flush again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
-    console = Console(stderr=True)
-    outcomes = list(
-        track(
-            playing,
-            "Playing",
-            games,
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        )
-    )
-    print(
-        "\n".join(_report(outcomes, rules, players, "#" if Console().options.ascii_only else "█"))
-    )
+
+def _refuse_idle_flags(context: typer.Context) -> None:
+    reasons = dict(NOT_SIMULATED)
+    if context.params["deal"] is not None:
+        reasons |= dict.fromkeys(("decks", "jokers"), "--deal gives the cards")
+    for name, reason in reasons.items():
+        if context.params[name] is not None:
+            raise WrongCall(f"{flag_name(OPTIONS[name])} would change nothing here: {reason}.")
 
 
 def _piles(text: str) -> list[list[str]]:
@@ -101,41 +116,17 @@ def _pickup(text: str) -> Literal["shuffled", "seat_order"]:
     raise WrongCall("--pickup must be shuffled or seat_order.")
 
 
-def _report(outcomes: list["Outcome"], rules: Rules, players: int, block: str) -> list[str]:
-    from war_server.simulate.games import percentile
+def _with_bar(outcomes: Iterable["Outcome"], games: int) -> Generator["Outcome", None, None]:
+    from rich.console import Console
+    from rich.progress import Progress
 
-    rounds = [outcome.rounds for outcome in outcomes]
-    minutes = [outcome.seconds / 60 for outcome in outcomes]
-    reasons = Counter(outcome.reason.replace("_", " ") for outcome in outcomes)
-    still_in = median(outcome.still_in for outcome in outcomes)
-    lines = [
-        f"{len(outcomes):,} game{'s' if len(outcomes) > 1 else ''} of {players} players",
-        "",
-        *_histogram(rounds, int(percentile(rounds, 0.99)), block),
-        "",
-        f"Rounds    {median(rounds):,.0f} typically, {fmean(rounds):,.0f} on average,"
-        f" {max(rounds):,} at most",
-        f"Wars      {fmean(outcome.wars for outcome in outcomes):.1f} a game",
-        f"Still in  {still_in:.0f} of {players} at the end, typically",
-        f"Ended by  {', '.join(f'{why} ({games:,})' for why, games in reasons.most_common())}",
-        f"Minutes   about {median(minutes):.1f};"
-        f" nine games in ten end within {percentile(minutes, 0.9):.1f}",
-        f"          (if the table takes {seconds_to_flip(players):.1f} s to flip,"
-        " and less as it thins out)",
-    ]
-    if (limit_s := rules.limits(players).time_limit_s) and not rules.comeback:
-        lines.append(f"          A real room would stop at its time limit of {limit_s:,} s.")
-    return lines
-
-
-def _histogram(rounds: list[int], nearly_all: int, block: str) -> list[str]:
-    steps = (step * 10**power for power in range(6) for step in (1, 2, 5))
-    step = next(step for step in steps if step * _BARS >= nearly_all)
-    games = Counter(min((length - 1) // step, _BARS) for length in rounds)
-    lines = [f"{'rounds':>15}  games"]
-    for bar in range(min(games), max(games) + 1):
-        first, last = bar * step + 1, (bar + 1) * step
-        label = f"{first:,}+" if bar == _BARS else f"{first:,}-{last:,}" if step > 1 else str(first)
-        width = -(-games[bar] * _BAR_WIDTH // max(games.values()))
-        lines.append(f"{label:>15}  {block * width} {games[bar]:,}")
-    return lines
+    # It is redrawn from here, as a process with a second thread is not safe to fork.
+    with Progress(
+        console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bar:
+        task, drawn_at = bar.add_task("Playing", total=games), monotonic()
+        for played, outcome in enumerate(outcomes, start=1):
+            if monotonic() > drawn_at + _REDRAW_S:
+                bar.update(task, completed=played, refresh=True)
+                drawn_at = monotonic()
+            yield outcome

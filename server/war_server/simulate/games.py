@@ -1,28 +1,27 @@
-"""Plays classic games offline, to show how long a set of house rules takes."""
+"""Plays numbered games on the engine. A game depends only on the seed and its number."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from math import ceil
-from statistics import fmean, median
+from collections.abc import Generator
+from functools import cache, partial
+
+from msgspec import Struct
 
 from war_protocol.cards import VALUE
-from war_protocol.events import Flipped, RoundOver
+from war_protocol.events import Flipped
 from war_protocol.length import seconds_to_flip
-from war_protocol.rules import Rules
+from war_protocol.rules import MAX_PLAYERS, Rules
 from war_server.engine.deals import dice_of_game
 from war_server.engine.game import GameState, Pickup
+from war_server.simulate.cores import map_on_cores
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     rounds: int
     wars: int
     cards_laid: int
     winners: list[int]
     reason: str
     still_in: int
-    seconds: float  # An estimate; see `seconds_to_flip`.
+    seconds: float  # An estimate; see `pace`.
 
 
 def play_games(
@@ -32,32 +31,50 @@ def play_games(
     seed: int,
     piles: list[list[str]] | None = None,
     pickup: Pickup = "shuffled",
-) -> Iterator[Outcome]:
-    for number in range(games):
-        dice = dice_of_game(seed, number)
-        if piles:
-            yield _play(GameState.from_piles(rules, piles, dice, pickup))
-        else:
-            yield _play(GameState.deal(rules, players, dice, pickup))
+    cores: int = 1,
+) -> Generator[Outcome, None, None]:
+    play = partial(_deal_and_play, rules, players, seed, piles, pickup)
+    return map_on_cores(play, range(games), cores)
+
+
+@cache
+def pace(rules: Rules) -> list[float]:
+    """The seconds that a flip is assumed to take, by the number of people who flip."""
+    seconds = [0.0, *map(seconds_to_flip, range(1, MAX_PLAYERS + 1))]
+    return [min(each, rules.flip_timeout_s or each) for each in seconds]
+
+
+def _deal_and_play(
+    rules: Rules,
+    players: int,
+    seed: int,
+    piles: list[list[str]] | None,
+    pickup: Pickup,
+    number: int,
+) -> Outcome:
+    dice = dice_of_game(seed, number)
+    if piles:
+        return _play(GameState.from_piles(rules, piles, dice, pickup))
+    return _play(GameState.deal(rules, players, dice, pickup))
 
 
 def _play(game: GameState) -> Outcome:
     cards_laid, seconds = 0, 0.0
-    # With no shuffle, a position that comes back will come back for ever.
-    can_loop = game.pickup == "seat_order" and not (game.limits.round_limit or game.rules.comeback)
+    flip_s, limit_s = pace(game.rules), game.limits.time_limit_s
+    # With no shuffle and no limit, a position that comes back will come back for ever.
+    can_loop = game.pickup == "seat_order" and not (game.limits.round_limit or limit_s)
     seen = {_position(game)}
-    # With comebacks, only a limit ends a game.
-    limit_s = game.limits.time_limit_s if game.rules.comeback else None
     while not game.ended:
-        seconds += seconds_to_flip(len(game.contenders))
-        game.time_is_up = limit_s is not None and seconds >= limit_s
+        seconds += flip_s[len(game.contenders)]
+        if limit_s and seconds >= limit_s:
+            game.time_is_up = True
         for event in game.lay_missing():
-            if isinstance(event, Flipped):
+            if type(event) is Flipped:
                 cards_laid += len(event.cards)
-            elif can_loop and isinstance(event, RoundOver) and not game.ended:
-                if (position := _position(game)) in seen:
-                    game.ended = "endless"
-                seen.add(position)
+        if can_loop and not game.depth and not game.ended:
+            if (position := _position(game)) in seen:
+                game.ended = "endless"
+            seen.add(position)
     result = game.result()
     still_in = sum(count > 0 for count in result.counts)
     return Outcome(
@@ -68,26 +85,3 @@ def _play(game: GameState) -> Outcome:
 def _position(game: GameState) -> bytes:
     """The piles by value alone, since suits never matter."""
     return b"\0".join(bytes(map(VALUE.__getitem__, hand.pile)) for hand in game.hands)
-
-
-def percentile(values: Sequence[float], share: float) -> float:
-    return sorted(values)[ceil(len(values) * share) - 1]
-
-
-def summarize(outcomes: Sequence[Outcome], players: int) -> dict[str, object]:
-    rounds = [outcome.rounds for outcome in outcomes]
-    wins = Counter(outcome.winners[0] for outcome in outcomes if len(outcome.winners) == 1)
-    return {
-        "games": len(outcomes),
-        "rounds": {
-            "mean": fmean(rounds),
-            "median": median(rounds),
-            "p99": percentile(rounds, 0.99),
-            "max": max(rounds),
-        },
-        "wars_mean": fmean(outcome.wars for outcome in outcomes),
-        "cards_laid_mean": fmean(outcome.cards_laid for outcome in outcomes),
-        "wins": [wins[seat] for seat in range(players)],
-        "shared": sum(len(outcome.winners) > 1 for outcome in outcomes),
-        "reasons": dict(Counter(outcome.reason for outcome in outcomes)),
-    }

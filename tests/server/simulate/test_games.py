@@ -37,7 +37,28 @@ def test_party_lasts_about_three_minutes_and_nobody_is_out():
     assert fmean(outcome.still_in for outcome in outcomes) > 7.5
 
 
-def test_with_comebacks_and_only_a_time_limit_the_assumed_pace_ends_a_game():
-    (outcome,) = play_games(Rules(comeback=True, time_limit_s=60), 2, 1, seed=1)
+@pytest.mark.parametrize(
+    ("players", "rules", "pickup", "limit_s"),
+    [
+        (2, Rules(time_limit_s=60), "shuffled", 60),
+        (2, Rules(time_limit_s=60, comeback=True), "shuffled", 60),
+        (2, Rules(time_limit_s=60), "seat_order", 60),
+        (32, Rules(), "shuffled", 600),
+    ],
+)
+def test_the_assumed_pace_ends_a_game_at_any_time_limit(players, rules, pickup, limit_s):
+    (outcome,) = play_games(rules, players, 1, seed=1, pickup=pickup)
     assert outcome.reason == "time_limit"
-    assert 60 <= outcome.seconds < 70
+    assert limit_s <= outcome.seconds < limit_s + 10
+
+
+@pytest.mark.parametrize(
+    ("players", "rules", "rounds_and_wars"),
+    [
+        (2, Rules(), [(686, 33), (116, 11), (390, 23)]),
+        (8, Rules(short_war="lose"), [(42, 5), (511, 25), (62, 10)]),
+        (32, Rules.preset("party"), [(50, 46), (50, 37), (50, 46)]),
+    ],
+)
+def test_a_seed_plays_the_games_that_it_always_has(players, rules, rounds_and_wars):
+    assert [(o.rounds, o.wars) for o in play_games(rules, players, 3, seed=1)] == rounds_and_wars
