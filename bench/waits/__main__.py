@@ -5,7 +5,7 @@ import secrets
 import sys
 from random import Random
 
-from bench.waits import admin, history, keys, serve, starting, tournament
+from bench.waits import admin, history, keys, serve, simulate, starting, tournament
 from bench.waits.wait import Group, Wait
 
 GROUPS: dict[str, Group] = {
@@ -16,6 +16,7 @@ GROUPS: dict[str, Group] = {
     "history": history.history,
     "admin": admin.admin,
     "serve": serve.serve,
+    "simulate": simulate.simulate,
 }
 SCALE = 10
 _NOISE = 1.5
