@@ -6,6 +6,13 @@ RUN := $(UV) run --frozen
 NODE_MODULES := $(if $(shell command -v npm),node_modules)
 # The benchmarks and the tools are for Linux only.
 PORTABLE := protocol server client cli examples
+INSTALL_LOWEST := $(UV) pip install --quiet --no-compile-bytecode --python .lowest
+LOWEST_TESTS := tests/protocol tests/cli/test_commands.py tests/cli/test_serve.py \
+	tests/client/test_saved_state.py tests/client/tui/test_app.py \
+	tests/server/network/test_http.py tests/server/network/test_page.py \
+	tests/server/room/test_lookalikes.py tests/server/storage/test_postgres_database.py \
+	tests/server/cluster/test_failures.py::test_a_room_outlives_its_node \
+	tests/reach/test_interfaces.py::test_a_network_hears_only_of_the_hosts_address_on_it
 
 .PHONY: play test test-lowest lint bundle bench screenshots
 
@@ -15,15 +22,14 @@ play: $(GET_UV)
 test: $(GET_UV) $(NODE_MODULES)
 	$(RUN) pytest -q -n 3 --dist worksteal $(ARGS)
 
-# A quick subset, on the oldest version of each dependency that pyproject.toml allows.
+# A quick subset that uses every dependency, each at exactly its lower bound in pyproject.toml.
+# The tools go in first, as some of them would raise a dependency.
 test-lowest: $(GET_UV)
 	$(UV) venv --quiet --clear .lowest
-	$(UV) pip install --quiet --python .lowest --resolution lowest-direct --editable ".[postgres]"
-	$(UV) pip install --quiet --python .lowest --group dev
-	.lowest/bin/python -m pytest -q -n 2 --dist worksteal -k "not school" tests/protocol \
-		tests/cli/test_commands.py tests/cli/test_serve.py tests/cli/admin/test_stores.py \
-		tests/server/storage tests/server/network/test_http.py tests/client/test_saved_state.py \
-		tests/client/tui/test_app.py
+	sed -nE 's/^ +"([a-z0-9-]+)>=([0-9.]+).*/\1==\2/p' pyproject.toml >.lowest/bounds.txt
+	$(INSTALL_LOWEST) --group dev
+	$(INSTALL_LOWEST) --constraints .lowest/bounds.txt --editable ".[postgres]"
+	.lowest/bin/python -m pytest -q -n 2 --dist worksteal -k "not school" $(LOWEST_TESTS)
 
 lint: $(GET_UV) node_modules
 	$(RUN) ruff check .
