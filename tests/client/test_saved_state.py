@@ -6,8 +6,9 @@ import sys
 import time
 from pathlib import Path
 
+import msgspec
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from tests.support.live import until
 from war_client import Failure
@@ -59,6 +60,15 @@ def test_a_quick_match_a_result_and_a_mute_stored_in_format_1_still_hold(saved_s
     shutil.copytree(fixture, saved_state.folder)
     dee, bo = saved_state.seats()
     assert (dee.seeking, bo.saw_result, bo.muted) == ("speed", True, {"p1": "Ann"})
+
+
+def test_every_field_is_in_a_fixture_and_reads_as_it_was_stored(saved_state):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "client-1-all", saved_state.folder)
+    for name, read in {"settings": saved_state.settings(), "seat": saved_state.seats()[0]}.items():
+        (file,) = saved_state.folder.glob(f"{name}*.json")
+        assert msgspec.to_builtins(read) == json.loads(file.read_text())
+        at_default = [f.name for f in fields(read) if getattr(read, f.name) in (f.default, {})]
+        assert at_default in ([], ["format"])
 
 
 def test_only_the_newest_seats_are_kept(saved_state):

@@ -13,6 +13,8 @@ from tests.support.browser import ME, press
 from war_protocol import Rules, commands
 
 RELEASED = Path(__file__).parents[2] / "fixtures" / "page-1"
+SOURCE = files("war_web").joinpath("core/storage.js")
+KEYS = set(re.findall(r"(\w+): \{ read", SOURCE.read_text()))
 STORE = """(stored) => {
     for (const [area, items] of Object.entries(stored)) Object.assign(window[area], items);
 }"""
@@ -74,9 +76,23 @@ async def test_two_who_shared_a_device_come_back_together(start_server, open_pag
     await press(page, "Menu", "Sit face to face")
 
 
+async def test_every_key_is_in_a_fixture_and_reads_as_it_was_stored(server, open_page):
+    browsers = json.loads((RELEASED.with_name("page-1-all") / "storage.json").read_text())
+    page, in_use = await open_page(f"{server.url}/healthz"), set()
+    await page.route("**/storage.js", lambda route: route.fulfill(path=SOURCE))
+    recall = "async (key) => (await import('/storage.js')).recall(key)"
+    for stored in browsers.values():
+        await page.evaluate(STORE, stored)
+        for name, text in (stored["localStorage"] | stored["sessionStorage"]).items():
+            key = name.removeprefix("war.1./")
+            assert await page.evaluate(recall, key) == json.loads(text)
+            if json.loads(text):
+                in_use.add(key)
+    assert in_use == KEYS
+
+
 async def test_a_value_of_any_type_under_any_key_does_no_harm(server, open_page):
-    source = files("war_web").joinpath("core/storage.js").read_text()
-    keys = {*re.findall(r"(\w+): \{ read", source), *re.findall(r'formerly: "(\w+)"', source)}
+    keys = {*KEYS, *re.findall(r'formerly: "(\w+)"', SOURCE.read_text())}
     assert {"seats", "attempt", "muted"} < keys
     ann = await server.create(rules=Rules(mode="speed"))
     page = await open_page(server.url)
