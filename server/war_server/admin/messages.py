@@ -18,7 +18,7 @@ class Request(Struct, tag=True):
 
 
 class Status(Request):
-    pass
+    with_load: bool = True  # Measuring it takes a moment, in which the resting rooms are counted.
 
 
 class Rooms(Request):

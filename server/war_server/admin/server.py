@@ -47,8 +47,8 @@ class AdminServer:
 
     async def _answer(self, request: messages.AnyRequest) -> Reply:
         match request:
-            case messages.Status():
-                return Reply(status=await self._status())
+            case messages.Status(with_load):
+                return Reply(status=await self._status(with_load))
             case messages.Rooms(only):
                 return Reply(rooms=await self._rooms(only))
             case messages.Close(code, reason):
@@ -75,12 +75,12 @@ class AdminServer:
                 _record("took a backup, to %s", path)
         return Reply()
 
-    async def _status(self) -> messages.NodeStatus:
+    async def _status(self, with_load: bool) -> messages.NodeStatus:
         monitor, policy = self._parts.monitor, self._parts.policy
         resting: list[object] = []  # A status is wanted most when storage does not answer.
         self._core.router.rooms.residency.ask(CountRooms(True), lambda n, _: resting.append(n))
         began_s, cpu_s, flips = time.perf_counter(), time.process_time(), monitor.flips
-        await asyncio.sleep(_LOAD_MEASURED_FOR_S)
+        await asyncio.sleep(_LOAD_MEASURED_FOR_S if with_load else 0)
         took_s, router = time.perf_counter() - began_s, self._core.router
         return messages.NodeStatus(
             id=self._core.node_id,

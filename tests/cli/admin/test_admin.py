@@ -188,6 +188,14 @@ async def test_a_drain_waits_only_until_its_deadline_and_promises_a_newcomer_not
 
 
 @pytest.mark.limit("Bans")
+async def test_only_the_status_waits_for_the_load_to_be_measured(operator, monkeypatch):
+    monkeypatch.setattr("war_server.admin.server._LOAD_MEASURED_FOR_S", 3600)
+    await operator.does("ban", "203.0.113.7")
+    assert len(await operator.reads("bans")) == 1
+    assert "Lifted" in await operator.does("unban", "203.0.113.7")
+    assert "Still being played: 0" in await operator.does("drain")
+
+
 async def test_there_can_be_only_so_many_bans(operator, home):
     bans = [Ban(f"10.0.{n // 256}.{n % 256}/32", None, "") for n in range(999)]
     await asyncio.gather(*(home.core.ask(PutBan(ban)) for ban in bans))

@@ -22,8 +22,9 @@ Resting = Annotated[bool, typer.Option("--resting", help="List those that rest i
 Code = Annotated[str, typer.Argument(metavar="CODE", help="A room's code, or its invite.")]
 
 
-async def statuses(server: "AdminClient") -> list[NodeStatus]:
-    return [reply.status for reply in await server.ask_all(messages.Status()) if reply.status]
+async def statuses(server: "AdminClient", with_load: bool = False) -> list[NodeStatus]:
+    replies = await server.ask_all(messages.Status(with_load))
+    return [reply.status for reply in replies if reply.status]
 
 
 async def find_room(server: "AdminClient", code: str) -> RoomReport:
@@ -41,7 +42,7 @@ def no_such_room(code: str) -> AdminError:
 @with_flags(target=target_flags)
 def status(target: Target, as_json: AsJson = False) -> None:
     """Show each node and its load."""
-    nodes = target.run(statuses)
+    nodes = target.run(lambda server: statuses(server, with_load=True))
     players, rooms = sum(node.players for node in nodes), max(node.saved_rooms for node in nodes)
     banned, resting = len(nodes[0].bans), nodes[0].resting_rooms
     if as_json:
