@@ -20,7 +20,8 @@ def snapshots(
 ) -> Iterator[bytes]:
     """Of one room, or of all. Raises `StorageError`."""
     with _reading(folder, f"Cannot read the rooms in {folder}") as db:
-        query = "SELECT CAST(snapshot AS BLOB) FROM rooms WHERE code = coalesce(?, code)"
+        query = "SELECT CAST(snapshot AS BLOB) FROM rooms WHERE "
+        query += "? IS NULL" if code is None else "code = ?"  # One condition for both has no index.
         query += "" if resting is None else " AND resting" if resting else " AND NOT resting"
         for (snapshot,) in db.execute(query, (code,)):
             yield snapshot

@@ -28,6 +28,10 @@ _COLUMNS = (
     "code", "address", "has_slot", "resting", "empty_since_ms", "snapshot", "people", "bots",
     "lasts_ms", "safe_ms", "key_hashes", "may_rest",
 )  # fmt: skip
+_KEY_OF_THE_PAST = """
+    SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint
+    WHERE conrelid = 'war.past'::regclass AND contype = 'f'
+"""
 # No trigger counts the slots of rooms that are copied. Unanalysed tables would be read whole.
 _TAKE_STOCK = """
     DELETE FROM war.slots;
@@ -68,7 +72,11 @@ async def _copy(source: sqlite3.Connection, db: Connection) -> Migration:
     rooms = (room for room in _rooms(source, now_ms) if room[0] not in there)
     await db.copy_records_to_table("rooms", schema_name="war", columns=_COLUMNS, records=rooms)
     games = (game for game in source.execute(_PAST) if game[0] not in there)
+    # The key is checked once for the whole table, which is far quicker than once for each game.
+    name, definition = (await db.fetch(_KEY_OF_THE_PAST))[0]
+    await db.execute(f"ALTER TABLE war.past DROP CONSTRAINT {name}")
     await db.copy_records_to_table("past", schema_name="war", records=games)
+    await db.execute(f"ALTER TABLE war.past ADD CONSTRAINT {name} {definition}")
     await db.execute(_TAKE_STOCK)
     bans = source.execute("SELECT * FROM bans").fetchall()
     await db.executemany(queries.PUT_BAN, bans)

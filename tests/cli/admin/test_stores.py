@@ -3,16 +3,20 @@
 import re
 import shlex
 import shutil
+import sqlite3
 import stat
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import war_client
+from bench.waits.saved import fill
 from tests.support.admin import Operator
 from tests.support.live import until
 from war_cli.commands.admin import target
 from war_cli.options import WrongCall
+from war_cli.stores import backup
 from war_client.saved_state import SavedState
 from war_protocol import Rules, commands
 from war_server.admin import access
@@ -194,6 +198,25 @@ async def test_a_resting_room_and_its_past_are_carried_over(
     assert await moved.core.ask(CountRooms(resting=True)) == 1
     assert (await moved.core.ask(Read(ann.view.room))).empty_for_ms > 3_500_000
     assert (await wire.ask("join", name="Ann", **invite))["view"]["not_kept"] is None
+    if way == "migrate":  # The key that deletes a room's past with it is back in place.
+        operator.where = ["--database", url]
+        await operator.does("close", ann.view.room)
+        assert request.getfixturevalue("postgres").query(url, "SELECT * FROM war.past") == ""
+
+
+def test_one_room_is_read_without_going_through_the_others(tmp_path, monkeypatch):
+    code = fill(tmp_path, Random(0), rooms=500, games=1)[-1][:5]
+    steps, connect = [], sqlite3.connect
+
+    def counting(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.execute("SELECT 1 FROM rooms LIMIT 0")  # Reads the schema.
+        db.set_progress_handler(lambda: steps.append(1), 1)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", counting)
+    assert len(list(backup.snapshots(tmp_path, code, resting=True))) == 1
+    assert 0 < len(steps) < 100
 
 
 async def test_a_deleted_rooms_names_are_not_left_in_the_files(server):
