@@ -6,7 +6,7 @@ Where multicast does not work, nothing is found and nothing fails.
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -101,16 +101,23 @@ async def look(found: Callable[[Host], object]) -> None:
             task.cancel()
 
 
-async def hosts_nearby() -> list[Host]:
-    """In order of name. It does not stop at the first, who may be only the quickest."""
+async def hosts_nearby(is_enough: Callable[[Host], Awaitable[bool]] | None = None) -> list[Host]:
+    """In order of name. The first may be only the quickest, so it goes on unless `is_enough`."""
     hosts: list[Host] = []
+    loop = asyncio.get_running_loop()
+
+    async def stop_if_enough(host: Host) -> None:
+        if is_enough and await is_enough(host) and not deadline.expired():
+            deadline.reschedule(loop.time())
+
+    def found(host: Host) -> None:
+        if not deadline.expired():
+            if not hosts:
+                deadline.reschedule(loop.time() + _WAIT_FOR_OTHERS_S)
+            checks.create_task(stop_if_enough(host))
+        hosts.append(host)
+
     with suppress(TimeoutError):
-        async with asyncio.timeout(LOOK_FOR_S) as deadline:
-
-            def found(host: Host) -> None:
-                if not hosts and not deadline.expired():
-                    deadline.reschedule(asyncio.get_running_loop().time() + _WAIT_FOR_OTHERS_S)
-                hosts.append(host)
-
+        async with asyncio.timeout(LOOK_FOR_S) as deadline, asyncio.TaskGroup() as checks:
             await look(found)
     return sorted(hosts, key=lambda host: (host.name, host.server))

@@ -6,6 +6,7 @@ this computer has played on is asked, or the only host nearby. Otherwise the gue
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from war_client import nearby
 from war_client.connection import answers, check_room
@@ -27,8 +28,16 @@ async def find_room(
     for seat in held:  # Its pass may have changed, and then only the token opens a resting room.
         if seat.is_kept and not seat.hosting and await answers(seat.server):
             return link_to(seat.server, code)
-    hosts = await nearby.hosts_nearby() if look_nearby else []
     used = {seat.server for seat in seats}
+
+    async def is_used_and_has_it(host: nearby.Host) -> bool:
+        with suppress(Failure):
+            if host.server in used:
+                await check_room(link_to(host.server, code), logins)
+                return True
+        return False
+
+    hosts = await nearby.hosts_nearby(is_used_and_has_it) if look_nearby else []
     trusted = [host for host in hosts if host.server in used or len(hosts) == 1]
     if invite := await _ask((link_to(host.server, code) for host in trusted), logins):
         return invite

@@ -14,6 +14,8 @@ from tests.support.processes import running
 from tests.support.terminal import terminal
 from war_client.interfaces import served_by
 from war_client.nearby import announce
+from war_client.room_finder import find_room
+from war_client.saved_state import SavedSeat
 
 INVITE = r"Invite: (\S+)"
 
@@ -123,6 +125,17 @@ async def test_among_several_hosts_a_code_goes_only_to_one_that_is_picked_or_use
                 await host.read_until("Bo joined")
     assert b"ping" in heard
     assert not any(code.encode() in heard for code in codes)
+
+
+async def test_a_used_host_that_has_the_room_ends_the_search(tmp_path, monkeypatch):
+    monkeypatch.setattr("war_client.nearby.LOOK_FOR_S", 3600)
+    monkeypatch.setattr("war_client.nearby._WAIT_FOR_OTHERS_S", 3600)
+    ann = Network(tmp_path).computer("ann", "10.9.0.2")
+    seat = SavedSeat("http://10.9.0.2:8765", "BBBBB", "Bo", "token", False, 0)
+    async with stranger() as heard, ann.war("host", "--name", "Ann") as host:
+        code = code_of((await host.read_until(INVITE))[1])
+        assert await find_room(code, [seat], True, {}) == f"{seat.server}/{code}"
+    assert code.encode() not in heard
 
 
 async def test_join_a_game_asks_whose_code_it_is(tmp_path):
