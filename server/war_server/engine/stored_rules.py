@@ -1,5 +1,6 @@
 """Room options as they are saved: a plain map, so that no change to the wire can spoil a game."""
 
+from copy import copy
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -8,6 +9,7 @@ from msgspec.structs import asdict, force_setattr
 from war_protocol.rules import OPTIONS, Rules
 
 StoredRules: TypeAlias = dict[str, Any]
+_DEFAULTS = Rules()
 
 
 @lru_cache(64)
@@ -18,7 +20,7 @@ def store_rules(rules: Rules) -> StoredRules:
 
 def read_rules(stored: StoredRules) -> Rules:
     """An option that is newer than the map takes its default. Ranges are not checked again."""
-    rules = Rules()
+    rules = copy(_DEFAULTS)  # Making one anew would check every default.
     for name in OPTIONS.keys() & stored.keys():
         force_setattr(rules, name, stored[name])
     return _shared(rules)
