@@ -10,7 +10,8 @@ from war_protocol.text import printable
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(msgspec.to_builtins(value), indent=2))
+    # `json` escapes all but ASCII, and is slow only when it indents.
+    print(msgspec.json.format(json.dumps(msgspec.to_builtins(value)), indent=2))
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
