@@ -20,6 +20,7 @@ GROUPS: dict[str, Group] = {
 }
 SCALE = 10
 _NOISE = 1.5
+_LEAST_MS = 5  # A shorter wait is mostly chance.
 
 
 def faults(usual: Wait, large: Wait) -> list[str]:
@@ -28,7 +29,7 @@ def faults(usual: Wait, large: Wait) -> list[str]:
         for wait in (usual, large)
         if wait.most_ms is not None and wait.ms > wait.most_ms
     ]
-    if large.ms > usual.ms * SCALE * _NOISE:
+    if large.ms > max(usual.ms, _LEAST_MS) * SCALE * _NOISE:
         found.append("grows faster than its job")
     return found
 
