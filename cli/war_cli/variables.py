@@ -7,7 +7,7 @@ from typing import Any
 from typer.core import TyperGroup
 
 # A quote or a space can be part of a path, so `values.path` refuses these in place of a guess.
-_PATHS = ("WAR_DATA", "WAR_CERT", "WAR_KEY", "WAR_LOCALES")
+_PATHS = ("WAR_DATA", "WAR_CERT", "WAR_KEY", "WAR_LOCALES", "WAR_URL_FILE")
 _PADDING = " \t\r\n\N{NO-BREAK SPACE}\N{BYTE ORDER MARK}"
 # Kubernetes sets WAR_PORT to this for a Service named war, and WAR_METRICS_PORT for war-metrics.
 _SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://.*")

@@ -24,6 +24,7 @@ class Config:
     link_port: int = 0
     bind: str | None = "127.0.0.1"  # None means every interface, IPv4 and IPv6.
     port: int = 8765
+    url_file: Path | None = None  # Where a dedicated server leaves its own address.
     cert: Path | None = None
     key: Path | None = None
     public_url: str | None = None

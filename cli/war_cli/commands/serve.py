@@ -129,6 +129,12 @@ def serve(
             metavar="P",
         ),
     ] = Config.port,
+    url_file: Annotated[
+        Path | None,
+        server_option(
+            "url-file", "Write its own address here.", metavar="FILE", parser=values.path
+        ),
+    ] = None,
     data: Data = None,
     database: Database = None,
     advertise: Annotated[
@@ -184,6 +190,7 @@ def serve(
         link_port=link_port,
         bind=bind or "127.0.0.1",
         port=port,
+        url_file=url_file,
         cert=cert,
         key=key,
         metrics_bind=metrics_bind or Config.metrics_bind,

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from war_server.app.server import serving
@@ -13,6 +14,7 @@ from war_server.config import Config, StartError
 from war_server.logs import log
 
 _SPARE_FILES = 64
+_LOOPBACK_IF_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "127.0.0.1"}
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -33,8 +35,10 @@ async def serve_until_signalled(config: Config) -> None:
     gc.set_threshold(50_000, 20, 100)
     async with serving(fit_to_open_files(config)) as server:
         gc.freeze()
-        host = f"[{server.host}]" if ":" in server.host else server.host
-        address = f"{'https' if config.cert else 'http'}://{host}:{server.port}"
+        address = _url(config, server.host, server.port)
+        if config.url_file:
+            nearest = _LOOPBACK_IF_EVERY_INTERFACE.get(server.host, server.host)
+            _leave(config.url_file, _url(config, nearest, server.port))
         rooms, source = server.core.count_rooms(), "PostgreSQL" if config.database else config.data
         log.info("Listening on %s with %d saved rooms from %s", address, rooms, source)
         failure = server.core.parts.failure
@@ -44,6 +48,19 @@ async def serve_until_signalled(config: Config) -> None:
     if failure.done():
         raise StartError(failure.result())
     log.info("Stopped")
+
+
+def _url(config: Config, host: str, port: int) -> str:
+    bracketed = f"[{host}]" if ":" in host else host
+    return f"{'https' if config.cert else 'http'}://{bracketed}:{port}"
+
+
+def _leave(file: Path, url: str) -> None:
+    try:
+        file.touch(0o600)
+        file.write_text(f"{url}\n", encoding="utf-8")
+    except OSError as error:
+        raise StartError(f"Cannot write {file}: {error.strerror}; see --url-file.") from None
 
 
 def _on_signal(stop: Callable[[], None]) -> None:

@@ -51,7 +51,9 @@ def bind(host: str, port: int, flags: tuple[str, str]) -> socket.socket:
 
 
 def listen(config: Config) -> socket.socket:
-    host = config.bind or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
+    host = config.bind or "::"
+    if host == "::" and not socket.has_dualstack_ipv6():  # A kernel may have IPv6 switched off.
+        host = "0.0.0.0"
     listener = bind(host, config.port, ("--bind", "--port"))
     for option, size in _KERNEL_BUFFERS.items():
         listener.setsockopt(socket.SOL_SOCKET, option, size)
