@@ -39,6 +39,8 @@ lint: $(GET_UV) node_modules
 	$(RUN) mypy --platform darwin --cache-dir .mypy_cache/darwin $(PORTABLE)
 	$(RUN) lint-imports
 	npm run --silent check
+	@# It exits with 0 after a warning, so any output fails.
+	! node_modules/.bin/dockerfile-utils lint Dockerfile 2>&1 | grep .
 
 bundle: $(GET_UV) node_modules
 	$(RUN) python -m tools.bundle

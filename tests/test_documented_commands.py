@@ -68,7 +68,7 @@ def test_every_other_command_names_something_that_is_there():
                 path = ROOT / (program[1].replace(".", "/") if program[0] == "-m" else program[0])
                 assert path.with_suffix(".py").exists() or (path / "__main__.py").exists()
             case [program, *_]:
-                assert program in ("war", "pg_dump", "pg_restore", "cloudflared")
+                assert program in ("war", "pg_dump", "pg_restore", "cloudflared", "docker")
 
 
 async def test_the_librarys_example_plays_its_game(server):

@@ -5,6 +5,7 @@ import re
 import socket
 import ssl
 from ipaddress import ip_address, ip_network
+from unittest import mock
 
 import h11
 import pytest
@@ -15,6 +16,7 @@ import war_client
 from war_protocol import locales
 from war_server.app.process import fit_to_open_files
 from war_server.config import Config
+from war_server.network import listener
 from war_server.network.addresses import client_address, parse_address, quota_key
 from war_server.quotas import Quotas
 
@@ -305,3 +307,10 @@ async def test_tls(start_server, tmp_path, monkeypatch):
     )
     await wire.socket.send(b"x" * 5000)
     assert await wire.close_code() == 1009
+
+
+def test_every_interface_is_ipv4_alone_where_there_is_no_ipv6(tmp_path, monkeypatch):
+    monkeypatch.setattr(socket, "has_dualstack_ipv6", lambda: False)
+    monkeypatch.setattr(listener, "bind", bind := mock.Mock())
+    listener.listen(Config(data=tmp_path, bind="::"))
+    assert bind.call_args.args[0] == "0.0.0.0"
