@@ -14,6 +14,7 @@ from war_server.connections.router import Router
 from war_server.loop import Driver
 from war_server.monitor import Monitor
 from war_server.network.websocket.sockets import Sockets
+from war_server.registry.residency import Then
 from war_server.registry.rooms import Registry
 from war_server.room.play.dealer import Dealer
 from war_server.storage.errors import StorageError
@@ -70,15 +71,15 @@ class Core:
     def stand_aside(self, on: bool) -> None:
         """Hand every room on to the other nodes, if there are any, and take none."""
 
-    def enforce(self, bans: list[Ban]) -> int:
+    def enforce(self, bans: list[Ban], then: Then | None = None) -> None:
         self.driver.end_turn_soon()
-        return self.parts.policy.enforce(bans, self.router.rooms, self.parts.now_ms())
+        self.parts.policy.enforce(bans, self.router.rooms, self.parts.now_ms(), then)
 
     async def ask(self, request: Request) -> Any:
         """Storage's answer, in its turn among the rooms' own. Raises `StorageError`."""
         return await self.answer_to(lambda then: self.router.rooms.residency.ask(request, then))
 
-    async def answer_to(self, asking: Callable[[Callable[[Any, int], None]], None]) -> Any:
+    async def answer_to(self, asking: Callable[[Then], None]) -> Any:
         answer: asyncio.Future[Any] = asyncio.Future()
         asking(lambda value, _: answer.set_result(value))
         self.driver.end_turn_soon()

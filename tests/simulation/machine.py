@@ -121,7 +121,8 @@ class Machine:
         def renew(asked_at_ms, reports):
             period.renew(asked_at_ms, reports) if reports else period.end()
             if not period.has_ended:
-                period.router.rooms.public_list.show_others(database.listings(but_for=node.id))
+                listings = database.listings(but_for=node.id)
+                period.router.rooms.public_list.show_others(listings, now_ms())
                 self.call_later(HEARTBEAT_MS / 1000, beat)
 
         storage = SlowStorage(database, node.id, lambda job: work(job, take_answer))

@@ -232,6 +232,8 @@ class World:
         while self.probed:
             self.router.hear(self.probed.pop().connection, self.now_ms)
         self.router.flush(self.now_ms)
+        while any(queue.waiting for queue in self.router.rooms.queues):
+            self.router.flush(self.now_ms)
 
     def save_all(self):
         self.router.rooms.save_all(self.now_ms)

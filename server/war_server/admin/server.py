@@ -23,7 +23,7 @@ from war_server.storage.interface import Ban, CountRooms, LiftBan, ListBans, Put
 
 BACKUP_MARK = "last-backup"  # An empty file in the data folder. Its time outlasts a restart.
 _LOAD_MEASURED_FOR_S = 0.25
-_ROOMS_BETWEEN_TURNS = 100
+_ROOMS_BETWEEN_TURNS = 40
 _LOOPBACK = ip_network("127.0.0.0/8"), ip_network("::1")
 
 _decode = msgspec.msgpack.Decoder(messages.AnyRequest).decode
@@ -46,6 +46,7 @@ class AdminServer:
             caller.send(msgspec.msgpack.encode(reply))
 
     async def _answer(self, request: messages.AnyRequest) -> Reply:
+        rooms = self._core.router.rooms
         match request:
             case messages.Status(with_load):
                 return Reply(status=await self._status(with_load))
@@ -60,12 +61,14 @@ class AdminServer:
                 self._core.enforce(await self._core.ask(ListBans()))
                 _record("lifted the ban on %s", network)
             case messages.Say(text):
-                heard = self._core.router.rooms.announce(clean_chat(text), self._parts.now_ms())
+                say = partial(rooms.announce, clean_chat(text), self._parts.now_ms())
+                heard = await self._core.answer_to(say)
                 _record("said %r to %d players", text, heard)
                 return Reply(count=heard)
             case messages.Drain(on, by_moving):
                 if not by_moving:
-                    self._parts.policy.drain(on, self._core.router.rooms, self._parts.now_ms())
+                    drain = partial(self._parts.policy.drain, on, rooms, self._parts.now_ms())
+                    await self._core.answer_to(drain)
                 if by_moving or not on:
                     self._core.stand_aside(on)
                 _record("began a drain" if on else "cancelled the drain")
@@ -132,7 +135,7 @@ class AdminServer:
         if len(others) >= MAX_BANS:
             return Reply(problem=f"There are {MAX_BANS} bans already; lift one, or ban a network.")
         await self._core.ask(PutBan(ban))
-        removed = self._core.enforce([*others, ban])
+        removed = await self._core.answer_to(partial(self._core.enforce, [*others, ban]))
         _record("banned %s %s%s", ban.network, messages.until(ban.until_s), _because(ban.reason))
         return Reply(count=removed)
 

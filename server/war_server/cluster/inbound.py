@@ -52,7 +52,8 @@ class InboundPeer:
                 router.disconnect(self.connections.pop(number), now_ms)
 
     def _settle(self, number: int) -> None:
-        connection = self.connections[number]
+        if (connection := self.connections.get(number)) is None:  # It went while it queued.
+            return
         in_room = connection.live is not None
         self.outgoing.append(frames.Settled(number, in_room, connection.wrong_guess))
         connection.wrong_guess = None

@@ -138,7 +138,8 @@ class Clustered(Core):
         while True:
             try:
                 await maintenance.end_stuck_sessions(db, quiet_for_ms=LEASE_MS + 1000)
-                rooms.public_list.show_others(await maintenance.listings(db, self.node.id))
+                listings = await maintenance.listings(db, self.node.id)
+                rooms.public_list.show_others(listings, self.parts.now_ms())
                 await self.ask(CountRooms())
                 self.enforce(await self.ask(ListBans()))
             except (StorageError, *database.FAULTS) as error:

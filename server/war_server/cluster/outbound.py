@@ -16,6 +16,7 @@ from war_server.registry.link import Message
 from war_server.registry.live_room import Connection
 
 MOVING = closings.MOVING.id
+_CLOSE_WORK = 6
 
 
 class OutboundPeer:
@@ -55,7 +56,8 @@ class OutboundPeer:
         self.transport.close()
         for channel in list(self.channels.values()):
             channel.end()
-            channel.connection.close(CloseCode.RESTARTING, MOVING)
+            channel.connection.closed = True
+            self.router.rooms.arrivals.do(_CLOSE_WORK, channel.send_back, self.heard_at_ms)
 
 
 class _Channel:
@@ -116,6 +118,9 @@ class _Channel:
     def end(self) -> None:
         del self._peer.channels[self._number]
         self.connection.endpoint = self._peer.router
+
+    def send_back(self, _now_ms: int) -> None:
+        self.connection.close(CloseCode.RESTARTING, MOVING)
 
     def _await_settled(self, go_on: Callable[[None], None]) -> None:
         self._go_on = go_on

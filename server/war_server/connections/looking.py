@@ -8,8 +8,9 @@ from war_protocol.past import GAMES_KEPT
 from war_protocol.text import is_room_code
 from war_server.bucket import buckets
 from war_server.connections.guesses import Guesses
-from war_server.connections.waits import Steps, TryLater
+from war_server.connections.waits import Steps, TryLater, in_turn
 from war_server.registry.live_room import Connection
+from war_server.registry.work_queue import WorkQueue
 from war_server.room import passes
 from war_server.room.keeping import note_rest
 from war_server.room.members import regaining, tokens
@@ -23,15 +24,21 @@ from war_server.storage.interface import Failed, Read, ReadPast
 GAMES_A_PAGE = 20
 # What an address may read of the past, in players' results. Each request costs a few by itself.
 RESULTS_A_SECOND, RESULTS_AT_ONCE, RESULTS_A_REQUEST = 4000, 80_000, 40
+_BYTES_A_WORK = 100  # Of stored games, to read and add up.
 
 
 class Looking:
     """Each method raises `Refused`."""
 
     def __init__(
-        self, guesses: Guesses, unix_s: Callable[[], int], now_ms: Callable[[], int]
+        self,
+        guesses: Guesses,
+        queue: WorkQueue,
+        unix_s: Callable[[], int],
+        now_ms: Callable[[], int],
     ) -> None:
         self._guesses, self._unix_s, self._now_ms = guesses, unix_s, now_ms
+        self._queue = queue
         self._budget_of = buckets(RESULTS_A_SECOND, RESULTS_AT_ONCE)
 
     def peek(self, connection: Connection, command: commands.Peek) -> Steps[None]:
@@ -69,6 +76,7 @@ class Looking:
         stored = yield ReadPast(state.code, shown[::-1] if page else kept)
         if isinstance(stored, Failed):
             raise TryLater
+        yield from in_turn(self._queue, sum(len(entry.data) for entry in stored) // _BYTES_A_WORK)
         if budget.available(self._now_ms()) < 0:  # Those that waited together are charged in turn.
             raise refusals.HISTORY_TOO_FAST()
         games = entries.read(stored)

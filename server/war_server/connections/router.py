@@ -1,6 +1,7 @@
 """Takes each connection's commands to the right room, in the order sent."""
 
 from collections.abc import Callable
+from functools import partial
 
 from war_protocol import actions, closings, commands, refusals
 from war_protocol.commands import Command, Flip, Ping
@@ -11,11 +12,12 @@ from war_server.connections.looking import Looking
 from war_server.connections.policy import Policy
 from war_server.connections.scheduler import Scheduler
 from war_server.connections.seating import Seating
-from war_server.connections.waits import Steps
+from war_server.connections.waits import Steps, in_turn
 from war_server.quotas import Tally
 from war_server.registry.link import Link
 from war_server.registry.live_room import Connection, LiveRoom
 from war_server.registry.rooms import Registry
+from war_server.registry.work_queue import ENTRY_WORK, QR_CODE_WORK
 from war_server.room import handlers
 from war_server.storage.interface import CountBots, Elsewhere, Failed
 
@@ -41,7 +43,7 @@ class Router:
         self.scheduler, self._monitor = Scheduler(rooms, self.policy), rooms.monitor
         seating = Seating(rooms, self.policy, self._now_ms)
         self.joining = Joining(rooms, seating, self._now_ms)
-        self._looking = Looking(self.joining.guesses, rooms.unix_s, self._now_ms)
+        self._looking = Looking(self.joining.guesses, rooms.commands, rooms.unix_s, self._now_ms)
 
     def connect(self, link: Link, address: str, by_tunnel: bool = False) -> Connection:
         connection = Connection(link, address, self, by_tunnel)
@@ -56,18 +58,16 @@ class Router:
         return connection
 
     def disconnect(self, connection: Connection, now_ms: int) -> None:
+        if connection.is_queued and not connection.closed:  # Its last words still count.
+            self.rooms.commands.add(1, partial(self.disconnect, connection))
+            return
         if connection.is_counted:
             self.connections.remove(connection.address)
         self.rooms.public_list.unsubscribe(connection)
         self.scheduler.cancel(connection)
         connection.closed = True
         if live := connection.live:
-            connection.step_out()
-            try:
-                self.rooms.publish(live, live.room.disconnect(connection.player, now_ms), now_ms)
-                self.rooms.note_presence(live, now_ms)
-            except Exception as error:
-                self.rooms.set_aside(live, error, now_ms)
+            self.rooms.arrivals.do(live.work, partial(self._note_gone, connection), now_ms)
 
     def hear(self, connection: Connection, now_ms: int) -> None:
         """For any sign of life. `receive` implies it."""
@@ -122,17 +122,38 @@ class Router:
 
     def announce_invites(self) -> None:
         """Call after a change to `invites`."""
-        for live in self.rooms.in_memory():
+
+        def tell(live: LiveRoom, _now_ms: int) -> None:
+            self.rooms.broadcasts.charge(QR_CODE_WORK)
             live.tell_all([self.invites.on_change(live.room.state)])
 
+        self.rooms.for_each(tell, self._now_ms())
+
     def flush(self, now_ms: int) -> None:
-        """Act on storage's answers, go on with all that waited for them, and save what changed."""
+        """Act on storage's answers, go on with all that waited for them, and save what changed.
+
+        It ends a turn. Queued work for which the turn had no room is due at once.
+        """
         self.scheduler.now_ms = now_ms
         while True:
+            for queue in self.rooms.queues:
+                while queue.run(now_ms):
+                    self.scheduler.run_ready()
             self.rooms.saver.submit(now_ms)
-            had_answers = self.rooms.residency.take_answers(now_ms)
+            had_answers = self.rooms.residency.queue_answers()
             if not self.scheduler.run_ready() and not had_answers:
-                return
+                break
+        for queue in self.rooms.queues:
+            queue.end_turn()
+
+    def _note_gone(self, connection: Connection, now_ms: int) -> None:
+        if live := connection.live:  # While it queued, its player may have come back.
+            connection.step_out()
+            try:
+                self.rooms.publish(live, live.room.disconnect(connection.player, now_ms), now_ms)
+                self.rooms.note_presence(live, now_ms)
+            except Exception as error:
+                self.rooms.set_aside(live, error, now_ms)
 
     def _flip(self, connection: Connection, live: LiveRoom, flip: Flip, now_ms: int) -> None:
         try:
@@ -153,6 +174,10 @@ class Router:
 
     def _carry_out(self, connection: Connection, command: Command) -> Steps[None]:
         """Any command but a flip in a room."""
+        if connection.live and not isinstance(command, Ping):
+            yield from self._wait_in_room(connection, connection.live)
+        elif not isinstance(command, Ping):
+            yield from in_turn(self.rooms.arrivals, ENTRY_WORK)
         try:
             self.policy.check(command, connection)
             if isinstance(command, Ping):
@@ -168,6 +193,13 @@ class Router:
         else:
             if command.ack and command.id is not None and not connection.closed:
                 connection.tell(Ok(command.id))
+
+    def _wait_in_room(self, connection: Connection, live: LiveRoom) -> Steps[None]:
+        connection.is_queued = True
+        yield from in_turn(self.rooms.commands, live.work)
+        connection.is_queued = False
+        while live.gate.is_full:
+            yield live
 
     def _outside(self, connection: Connection, command: Command) -> Steps[Elsewhere | None]:
         match command:

@@ -53,6 +53,7 @@ class Seating:
             live.room.note_address(player, connection.address, now_ms)
             rooms.note_presence(live, now_ms)
             connection.tell(self._welcome(connection, live, token, now_ms))
+            rooms.arrivals.charge(live.work)
         except Refused:
             yield live  # The refusal may rest on a change that is not saved yet.
             raise

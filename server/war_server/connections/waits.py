@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from war_protocol import closings
 from war_server.registry.live_room import LiveRoom
+from war_server.registry.work_queue import WorkQueue
 from war_server.storage.interface import Request
 
 # An answer from storage; the saving of all of a room's changes so far; or anything else, as a
@@ -12,6 +13,14 @@ from war_server.storage.interface import Request
 Wait: TypeAlias = Request | LiveRoom | Callable[[Callable[[Any], None]], None]
 Result = TypeVar("Result")
 Steps: TypeAlias = Generator[Wait, Any, Result]
+
+
+def in_turn(queue: WorkQueue, work: int) -> Steps[None]:
+    """Waits only if the queue has had its share of this turn."""
+    if queue.has_room:
+        queue.charge(work)
+    else:
+        yield lambda go_on: queue.add(work, go_on)
 
 
 class TryLater(Exception):

@@ -10,6 +10,7 @@ from war_protocol.view import Listing
 from war_server.registry.gate import Gate
 from war_server.registry.link import Link, Message
 from war_server.registry.timers import NEVER_MS
+from war_server.registry.work_queue import ROOM_WORK
 from war_server.room.outcome import by_audience
 from war_server.room.room import Room
 from war_server.room.summary import Summary
@@ -31,6 +32,11 @@ class LiveRoom:
     games_counted: int = 0  # Those of the room's games that the monitor is not to count again.
     saved_summary: Summary | None = None
     gives_up_at_ms: int = NEVER_MS  # Set while storage refuses to save it.
+
+    @property
+    def work(self) -> int:
+        """What a change to it costs, with telling everyone."""
+        return ROOM_WORK + len(self.links)
 
     def everyone(self) -> list["Connection"]:
         return list(dict.fromkeys((*self.connections.values(), *self.waiting)))
@@ -83,6 +89,7 @@ class Connection:
     closed: bool = False  # Whatever else it sends is ignored.
     steps: Generator[Any, Any, None] | None = None  # The command that is waiting for something.
     waits_since_ms: int = 0
+    is_queued: bool = False  # That command is for its room, and waits only for a turn.
     # What it has sent since, refusals of what was no command, and things to do.
     backlog: tuple[Command | Error | Callable[[], None], ...] = ()
 

@@ -9,6 +9,7 @@ from war_protocol.errors import CloseCode
 from war_server.monitor import Monitor
 from war_server.registry.live_room import Connection, LiveRoom
 from war_server.registry.timers import NEVER_MS
+from war_server.registry.work_queue import ENTRY_WORK, WorkQueue
 from war_server.room.keeping import note_rest
 from war_server.room.snapshot import RoomState, decode
 from war_server.storage import interface
@@ -45,6 +46,7 @@ class Residency:
         self._resting_days = resting_days
         self.rooms: dict[str, LiveRoom] = {}
         self.in_all = 0  # Loaded or not, but not those that rest.
+        self.answers = WorkQueue()  # Storage's, and the commands that go on with them.
         self._count_is_stale = False
         self.cannot_save = False
         self.sweep_at_ms, self._swept_at_ms = now_ms + SWEEP_EVERY_MS, now_ms
@@ -67,20 +69,12 @@ class Residency:
             request = interface.Load(request.code, then=partial(self._take_load, request.code))
         self._storage.submit(request)
 
-    def take_answers(self, now_ms: int) -> bool:
+    def queue_answers(self) -> bool:
         """Returns whether there were any."""
         answers = self._storage.answers()
         for request, answer in answers:
-            if isinstance(request, _WRITES) and isinstance(answer, Failed):
-                self.cannot_save = True
-            elif isinstance(request, interface.Save):
-                self.cannot_save = False
-            if type(request) is not interface.Save:
-                self._note(request, answer, now_ms)
-            try:
-                request.then(answer, now_ms)
-            except Exception as error:  # The other answers are other rooms'.
-                self._monitor.room_failed("-", error)
+            work = 0 if type(request) is interface.Save else ENTRY_WORK
+            self.answers.add(work, partial(self._take, request, answer))
         if self._count_is_stale:
             self._count_is_stale = False
             self._storage.submit(interface.CountRooms())
@@ -149,6 +143,18 @@ class Residency:
         waiting = self._set_aside_until_ms.items()
         self._set_aside_until_ms = {code: ms for code, ms in waiting if ms > now_ms}
 
+    def _take(self, request: Request, answer: object, now_ms: int) -> None:
+        if isinstance(request, _WRITES) and isinstance(answer, Failed):
+            self.cannot_save = True
+        elif isinstance(request, interface.Save):
+            self.cannot_save = False
+        if type(request) is not interface.Save:
+            self._note(request, answer, now_ms)
+        try:
+            request.then(answer, now_ms)
+        except Exception as error:  # The other answers are other rooms'.
+            self._monitor.room_failed("-", error)
+
     def _take_sweep(self, expired: list[PutAway] | Failed, now_ms: int) -> None:
         if isinstance(expired, Failed):
             self.sweep_at_ms = now_ms + _SWEEP_AFTER_FAILURE_MS
@@ -177,6 +183,7 @@ class Residency:
     def _take_load(self, code: str, answer: object, now_ms: int) -> None:
         if isinstance(answer, Loaded) and code not in self.rooms:
             self._revive(code, answer, now_ms)
+        self.answers.charge(ENTRY_WORK * len(self._loading[code]))
         for then in self._loading.pop(code):
             then(answer, now_ms)
 

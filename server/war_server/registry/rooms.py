@@ -14,10 +14,11 @@ from war_server.registry.invites import Invites
 from war_server.registry.live_room import LiveRoom
 from war_server.registry.probes import PROBE_AFTER_MS, watch_links
 from war_server.registry.public_list import PublicList
-from war_server.registry.residency import Residency
+from war_server.registry.residency import Residency, Then
 from war_server.registry.saver import Saver
 from war_server.registry.table_flips import TableFlips
 from war_server.registry.timers import Timers
+from war_server.registry.work_queue import WORK_A_TURN, WorkQueue
 from war_server.room.keeping import Keeping
 from war_server.room.members.roster import AWAY_GRACE_MS
 from war_server.room.outcome import Outcome, outcome_of
@@ -45,10 +46,13 @@ class Registry:
         dealer: Dealer = FAIR,
     ) -> None:
         self.invites, self.unix_s, self.dealer = Invites(), unix_s, dealer
-        self.public_list = PublicList()
+        # Comings and goings share a queue, so that nobody comes back before they have gone.
+        self.arrivals, self.commands, self.broadcasts = WorkQueue(), WorkQueue(), WorkQueue()
+        self.public_list = PublicList(self.broadcasts)
         self.residency = Residency(
             storage, monitor, self._bring_to_life, self._forget, quotas.resting_days, now_ms
         )
+        self.queues = self.residency.answers, self.commands, self.arrivals, self.broadcasts
         self.saver = Saver(storage, monitor, self.set_aside, self._abandon)
         self.quotas, self.entropy, self.monitor = quotas, entropy, monitor
         self._table_flips = TableFlips(entropy, dealer.speed_percent)
@@ -117,17 +121,42 @@ class Registry:
             self.note_presence(live, now_ms)
             live.once_saved(connection, partial(connection.close, code, reason))
 
-    def announce(self, text: str, now_ms: int) -> int:
-        """Returns how many it reaches."""
-        rooms = [live for live in self.in_memory() if not live.gate.is_full]
-        for live in rooms:
+    def for_each(
+        self, act: Callable[[LiveRoom, int], int | None], now_ms: int, then: Then | None = None
+    ) -> None:
+        """A few rooms in each turn. `then` gets the sum of what `act` returned."""
+        total = 0
+
+        def visit(live: LiveRoom, now_ms: int) -> None:
+            nonlocal total
+            try:
+                total += (live.is_loaded and act(live, now_ms)) or 0
+            except Exception as error:
+                self.set_aside(live, error, now_ms)
+
+        for live in self.in_memory():
+            self.broadcasts.do(live.work, partial(visit, live), now_ms)
+        if then:
+            self.broadcasts.do(0, lambda now_ms: then(total, now_ms), now_ms)
+
+    def announce(self, text: str, now_ms: int, then: Then) -> None:
+        """The text must be clean. `then` gets how many it reached."""
+
+        def tell(live: LiveRoom, now_ms: int) -> int:
+            if live.gate.is_full:
+                return 0
             self.publish(live, live.room.announce(text), now_ms)
-        return sum(len(live.connections) for live in rooms)
+            return len(live.connections)
+
+        self.for_each(tell, now_ms, then)
 
     def set_aside(self, live: LiveRoom, error: Exception, now_ms: int) -> None:
         self.residency.set_aside(live.code, error, now_ms)
 
     def next_deadline(self) -> int:
+        for queue in self.queues:
+            if queue.waiting:
+                return 0
         return min(
             self.residency.sweep_at_ms,
             self._timers.due_ms,
@@ -137,11 +166,14 @@ class Registry:
         )
 
     def advance(self, now_ms: int) -> None:
+        """Rooms that are due, and for which this turn has no room, stay due."""
         for timers, wake in ((self._probe_timers, self._probe), (self._timers, self._wake)):
-            for code in timers.pop_due(now_ms):
+            work = 0
+            while work < WORK_A_TURN and (code := timers.pop_due(now_ms)):
+                work += 1
                 try:
                     if live := self.get(code):  # It may have been unloaded since.
-                        wake(live, now_ms)
+                        work += wake(live, now_ms)
                 except Exception as error:
                     self.residency.set_aside(code, error, now_ms)
         if self.residency.sweep_at_ms <= now_ms:
@@ -154,7 +186,7 @@ class Registry:
         for live in self.in_memory():
             self.saver.save(live, now_ms)
 
-    def _probe(self, live: LiveRoom, now_ms: int) -> None:
+    def _probe(self, live: LiveRoom, now_ms: int) -> int:
         if live.gate.is_full:
             self._probe_timers.wake_by(live.code, now_ms + _SOON_MS)
         elif players := [p for table in live.room.games.tables for p in table.due_to_flip()]:
@@ -162,22 +194,27 @@ class Registry:
             for connection in silent:
                 self.publish(live, live.room.note_link(connection.player, False, now_ms), now_ms)
             self._probe_timers.wake_by(live.code, again_ms)
+            return len(players) + len(silent) * live.work
+        return 0
 
-    def _wake(self, live: LiveRoom, now_ms: int) -> None:
-        if live.room.is_occupied() and (due_ms := live.room.next_deadline() or 0) > now_ms:
-            self._timers.wake_by(live.code, due_ms)  # Play has moved it on since it was set.
-            return
+    def _wake(self, live: LiveRoom, now_ms: int) -> int:
+        """Returns the work that it took, as `_probe` does."""
+        if live.room.is_occupied():
+            due_ms = max(live.room.next_deadline() or 0, self._table_flips.next_share_ms(live))
+            if due_ms > now_ms:  # Play has moved it on since it was set.
+                self._timers.wake_by(live.code, due_ms)
+                return 0
         outcome = None if live.gate.is_full else self._table_flips.advance(live, now_ms)
         if outcome is None:
             self._timers.wake_by(live.code, now_ms + _SOON_MS)
-            return
+            return 0
         self.publish(live, outcome, now_ms)
-        if live.room.is_occupied():
-            return
-        if now_ms >= live.unload_at_ms and live.gate.is_open:
-            self.residency.unload(live.code, closings.ROOM_IS_EMPTY.id)  # A screen comes back.
-        else:
-            self._timers.wake_by(live.code, max(live.unload_at_ms, now_ms + _SOON_MS))
+        if not live.room.is_occupied():
+            if now_ms >= live.unload_at_ms and live.gate.is_open:
+                self.residency.unload(live.code, closings.ROOM_IS_EMPTY.id)  # A screen comes back.
+            else:
+                self._timers.wake_by(live.code, max(live.unload_at_ms, now_ms + _SOON_MS))
+        return live.work + len(outcome.events)
 
     def _ask_for_slot(self, live: LiveRoom, now_ms: int) -> None:
         """If it is put off, or storage fails, the room's next change asks again."""

@@ -27,15 +27,14 @@ class Timers:
     def cancel(self, code: str) -> None:
         self._wake_at_ms.pop(code, None)
 
-    def pop_due(self, now_ms: int) -> list[str]:
-        due, heap = [], self._heap
-        while heap:
-            at_ms, code = heap[0]
-            if self._wake_at_ms.get(code) == at_ms:  # If not, it was cancelled or moved.
-                if at_ms > now_ms:
-                    break
-                del self._wake_at_ms[code]
-                due.append(code)
+    def pop_due(self, now_ms: int) -> str | None:
+        """The room that has been due longest."""
+        heap = self._heap
+        while heap and self._wake_at_ms.get(heap[0][1]) != heap[0][0]:  # Cancelled or moved.
             heapq.heappop(heap)
+        code = None
+        if heap and heap[0][0] <= now_ms:
+            _, code = heapq.heappop(heap)
+            del self._wake_at_ms[code]
         self.due_ms = heap[0][0] if heap else NEVER_MS
-        return due
+        return code

@@ -141,8 +141,10 @@ class Table:
         return not self.game.ended and deadline_ms is not None and deadline_ms <= now_ms
 
     def _play_ahead(self, now_ms: int, allowance: int) -> list[Event]:
-        events = []
+        events: list[Event] = []
         self._hurry_at_ms = now_ms + self._clock.real_ms(HURRY_TICK_MS)
+        if not allowance:
+            return events
         self._hurry_flips = min(self._hurry_flips * _HURRY_GROWTH, allowance)
         for _ in range(int(self._hurry_flips)):
             if (reading_ms := self._next_reading()) is None or self.game.ended:
