@@ -24,7 +24,7 @@ from war_server.network.pacing import Kind
 # A browser keeps six connections for a page's files, and opens more for its websockets.
 _HTTP_CONNECTIONS_PER_PERSON = 8
 _BACKLOG = 4096
-_ACCEPTS_PER_TURN = 32
+_ACCEPTS_PER_TURN, _TLS_ACCEPTS_PER_TURN = 10, 3  # Each is a handshake to come.
 _ACCEPT_PAUSE_S = 0.1
 # Left alone, the kernel would hold megabytes for each peer that floods or does not read.
 _KERNEL_BUFFERS = {socket.SO_RCVBUF: 16 * 1024, socket.SO_SNDBUF: 64 * 1024}
@@ -99,11 +99,12 @@ class Listener:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _accept_forever(self) -> None:
+        at_once = _TLS_ACCEPTS_PER_TURN if self._tls else _ACCEPTS_PER_TURN
         while True:
             try:
                 self._admit(*await self._loop.sock_accept(self._listening))
                 with suppress(BlockingIOError):
-                    for _ in range(_ACCEPTS_PER_TURN):
+                    for _ in range(at_once - 1):
                         self._admit(*self._listening.accept())
                 await asyncio.sleep(0)
             except ConnectionError:

@@ -16,11 +16,14 @@ from war_server.network import addresses
 from war_server.network.http.connection import BadRequest, HttpConnection, Request, Response, text
 from war_server.network.http.site import Site
 from war_server.network.pacing import Kind, Pacing
+from war_server.network.turnstile import Turnstile
 from war_server.network.websocket.upgrade import answer_upgrade
+from war_server.registry.work_queue import QR_CODE_WORK
 
 # Given the transport, its codec and the client's address.
 OpenWebSocket = Callable[[asyncio.Transport, Codec, str], asyncio.Protocol]
 
+_REQUEST_WORK = 30
 # A proxy may ask whether the node is ready before each websocket.
 _KINDS = {
     "/ws": Kind.WEBSOCKET,
@@ -47,6 +50,7 @@ class Routes:
         self.config, self.pacing, self.monitor = config, pacing, monitor
         self._router, self._open_websocket = router, open_websocket
         self._prefix = unquote(urlsplit(config.public_url or "").path)
+        self._requests, self._qr_codes = Turnstile(_REQUEST_WORK), Turnstile(QR_CODE_WORK)
         self._site = Site(config.public_url)
         self._proxy_notices = addresses.ProxyNotices(config)
 
@@ -55,6 +59,8 @@ class Routes:
         while True:
             try:
                 async with asyncio.timeout(self.config.handshake_timeout_s):
+                    await http.wait_for_input()
+                    await self._requests.wait()
                     request = await http.next_request()
             except BadRequest as bad:
                 if bad.status in _TOO_LARGE:
@@ -102,6 +108,8 @@ class Routes:
             # The page finds its files by relative links, which need the slash.
             return text(HTTPStatus.FOUND, "", {"Location": f"{self.config.public_url}/"}), None
         await self.pacing.wait_for_turn(address, _KINDS.get(request.path, Kind.FILE))
+        if request.path == "/qr.svg":
+            await self._qr_codes.wait()
         if request.path == "/readyz" and request.method in ("GET", "HEAD", "OPTIONS"):
             why_not = self._router().why_not_ready()
             return text(

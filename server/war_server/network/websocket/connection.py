@@ -23,7 +23,7 @@ from war_server.config import Config
 from war_server.connections.router import Router
 from war_server.monitor import Monitor
 from war_server.network.pacing import BURST_SECONDS
-from war_server.network.websocket.reader import SLICE_BYTES, Arrival, FrameReader
+from war_server.network.websocket.reader import Arrival, FrameReader
 from war_server.network.websocket.sockets import Sockets
 from war_server.registry.link import Message
 
@@ -31,6 +31,7 @@ PING_AFTER_MS = 8000
 DROP_AFTER_MS = 17_000
 CLOSE_TIMEOUT_MS = 2000
 _MAX_REASON_BYTES = 123
+_SHORT_READ_BYTES = 128  # A few flips. Longer input takes turns with other sockets'.
 _LIBRARY_LOG = logging.getLogger("websockets.server")
 
 
@@ -109,11 +110,20 @@ class WebSocket(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         reader = self._reader
         reader.unparsed += data
-        if len(reader.unparsed) > SLICE_BYTES:
+        if len(reader.unparsed) > _SHORT_READ_BYTES:
             self._pause_reading()
-        if not reader.wait_ms:  # Otherwise `_read_again` is due.
+            self._context.sockets.long_reads.call(self.read_slice)
+        elif not reader.wait_ms:  # Otherwise `_read_again` is due.
             self._context.sockets.unread[self] = reader
             self._context.end_turn_soon()
+
+    def eof_received(self) -> bool:
+        """Returns whether the transport is to stay open, which one with TLS cannot."""
+        closings = self._context.sockets.closings
+        if closings.admits() or not self._transport.can_write_eof():
+            return False
+        closings.call(self._transport.close)
+        return True
 
     def pause_writing(self) -> None:
         self._note_drop("slow_reader", "--max-queued-bytes")
@@ -152,6 +162,11 @@ class WebSocket(asyncio.Protocol):
             self._queue_control(self._framing.data_to_send())
 
     # From `Sockets`.
+
+    def read_slice(self) -> None:
+        if not self._reader.wait_ms and not self._transport.is_closing():
+            self._context.sockets.unread[self] = self._reader
+            self._context.end_turn_soon()
 
     def act_on(self, arrivals: list[Arrival], now_ms: int) -> None:
         self._heard_at_ms, self._pinged = now_ms, False

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from war_protocol.errors import CloseCode
 from war_server.logs import log
+from war_server.network.turnstile import Turnstile
 from war_server.network.websocket.reader import FrameReader
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 _CHECK_GROUPS = 10
 _CHECK_STEP_S = 0.1
 _GOODBYE_S = 0.5
+_CLOSE_FRAME = b"\x88"  # How one begins. A wrong guess costs only a few turns.
+_SLICE_WORK, _CLOSE_WORK = 30, 6
+_BURST = 100  # Sockets with input in one turn.
 
 
 def _drop_at_fault(socket: "WebSocket") -> None:
@@ -27,6 +31,7 @@ class Sockets:
     def __init__(self, now_ms: Callable[[], int], on_lag: Callable[[float], None]) -> None:
         self.unread: dict[WebSocket, FrameReader] = {}  # A socket adds itself when it has input.
         self.unwritten: list[WebSocket] = []  # A socket adds itself when it first has output.
+        self.long_reads, self.closings = Turnstile(_SLICE_WORK), Turnstile(_CLOSE_WORK)
         self.closing_down = False
         self._now_ms, self._on_lag = now_ms, on_lag
         self._loop = asyncio.get_running_loop()
@@ -54,6 +59,8 @@ class Sockets:
     def read_in(self) -> None:
         if unread := self.unread:
             self.unread = {}
+            if len(unread) > _BURST:
+                self._put_off_goodbyes(unread)
             self.read(unread)
 
     def read(self, unread: dict["WebSocket", FrameReader]) -> None:
@@ -99,6 +106,12 @@ class Sockets:
         for socket in tuple(self._open):
             socket.abort()
         await asyncio.sleep(0)  # Lets the transports report that they are lost.
+
+    def _put_off_goodbyes(self, unread: dict["WebSocket", FrameReader]) -> None:
+        for socket in [s for s, reader in unread.items() if reader.unparsed[:1] == _CLOSE_FRAME]:
+            if not self.closings.admits():
+                del unread[socket]
+                self.closings.call(socket.read_slice)
 
     def _check_later(self, group: int) -> None:
         due_s = self._loop.time() + _CHECK_STEP_S
