@@ -6,10 +6,12 @@ import signal
 import sys
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from war_server.app.server import serving
+from war_server.app.collector import Collector
+from war_server.app.server import Server, serving
 from war_server.config import Config, StartError
 from war_server.logs import log
 
@@ -31,8 +33,6 @@ async def serve_until_signalled(config: Config) -> None:
     """The whole life of a dedicated server's process."""
     stop = asyncio.Event()
     _on_signal(stop.set)
-    # Rooms and connections are freed by counting, so the collector's pauses buy almost nothing.
-    gc.set_threshold(50_000, 20, 100)
     async with serving(fit_to_open_files(config)) as server:
         gc.freeze()
         address = _url(config, server.host, server.port)
@@ -43,11 +43,17 @@ async def serve_until_signalled(config: Config) -> None:
         log.info("Listening on %s with %d saved rooms from %s", address, rooms, source)
         failure = server.core.parts.failure
         failure.add_done_callback(lambda _: stop.set())
+        collecting = asyncio.create_task(Collector(partial(_things_in, server)).run())
         await stop.wait()
+        collecting.cancel()
         gc.freeze()  # Spares the exit a search through every room for garbage.
     if failure.done():
         raise StartError(failure.result())
     log.info("Stopped")
+
+
+def _things_in(server: Server) -> int:
+    return len(server.sockets) + len(server.core.router.rooms.in_memory())
 
 
 def _url(config: Config, host: str, port: int) -> str:
