@@ -5,7 +5,7 @@ import secrets
 import sys
 from random import Random
 
-from bench.waits import admin, history, keys, serve, simulate, starting, tournament
+from bench.waits import admin, history, keys, neighbours, serve, simulate, starting, tournament
 from bench.waits.wait import Group, Wait
 
 GROUPS: dict[str, Group] = {
@@ -17,6 +17,8 @@ GROUPS: dict[str, Group] = {
     "admin": admin.admin,
     "serve": serve.serve,
     "simulate": simulate.simulate,
+    "neighbours": neighbours.neighbours,
+    "neighbours-on-nodes": neighbours.through_nodes,
 }
 SCALE = 10
 _NOISE = 1.5
