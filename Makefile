@@ -14,7 +14,7 @@ LOWEST_TESTS := tests/protocol tests/cli/test_commands.py tests/cli/test_serve.p
 	tests/server/cluster/test_failures.py::test_a_room_outlives_its_node \
 	tests/reach/test_interfaces.py::test_a_network_hears_only_of_the_hosts_address_on_it
 
-.PHONY: play test test-lowest lint bundle bench screenshots
+.PHONY: play test test-lowest lint generate bundle bench screenshots
 
 play: $(GET_UV)
 	@$(RUN) --no-dev war host $(ARGS)
@@ -41,6 +41,13 @@ lint: $(GET_UV) node_modules
 	npm run --silent check
 	@# It exits with 0 after a warning, so any output fails.
 	! node_modules/.bin/dockerfile-utils lint Dockerfile 2>&1 | grep .
+
+# Every committed file that is made from others. The catalogue is last, as it fails while a
+# sentence lacks a translation.
+generate: bundle
+	$(RUN) python -m tools.page_types
+	$(RUN) python -m tools.schema
+	$(RUN) python -m tools.catalogue
 
 bundle: $(GET_UV) node_modules
 	$(RUN) python -m tools.bundle

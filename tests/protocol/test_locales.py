@@ -15,14 +15,15 @@ def test_war_has_its_languages():
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_a_language_has_every_sentence_with_the_same_values(file):
-    assert list(catalogue.problems(file)) == []
+    assert list(catalogue.problems(file)) == [], "Run `make generate`, and translate what it lists."
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_a_language_says_where_each_sentence_is_used(file):
-    """The page is sent its sentences by that. `python -m tools.catalogue` mends it."""
+    """The page is sent its sentences by that."""
     places = {(e.msgctxt, e.msgid): e.occurrences for e in polib.pofile(str(file))}
-    assert places == {(e.msgctxt, e.msgid): e.occurrences for e in catalogue.template()}
+    used = {(e.msgctxt, e.msgid): e.occurrences for e in catalogue.template()}
+    assert places == used, "Run `make generate`."
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ TYPOS = [
 
 def test_the_generated_types_are_current():
     stored = page_types.TARGET.read_text(encoding="utf-8")
-    assert stored == page_types.declarations(), "Run `python -m tools.page_types`."
+    assert stored == page_types.declarations(), "Run `make generate`."
 
 
 def test_a_mistyped_field_of_an_event_a_command_or_the_view_fails_the_check(tmp_path):
