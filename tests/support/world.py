@@ -15,6 +15,7 @@ from war_server.monitor import Monitor
 from war_server.quotas import Quotas
 from war_server.registry.rooms import Registry
 from war_server.room.members.roster import AWAY_GRACE_MS
+from war_server.room.play.dealer import FAIR
 from war_server.storage.interface import SWEEP_EVERY_MS
 
 
@@ -137,12 +138,12 @@ class Guest:
 
 
 class World:
-    def __init__(self, storage=None, seed=0, **quotas):
+    def __init__(self, storage=None, seed=0, dealer=FAIR, **quotas):
         self.now_ms, self.days_passed = 1_000_000, 0
         self.storage = storage or MemoryStorage()
         self.monitor = StrictMonitor()
         self.probed = []
-        self._quotas = Quotas(**quotas)
+        self._quotas, self._dealer = Quotas(**quotas), dealer
         self._entropy = random.Random(seed).randbytes
         self.restart()
 
@@ -150,7 +151,13 @@ class World:
         """As after `kill -9`: only what is stored is left."""
         self.storage.restart()
         rooms = Registry(
-            self._quotas, self.storage, self.monitor, self._entropy, self.unix_s, self.now_ms
+            self._quotas,
+            self.storage,
+            self.monitor,
+            self._entropy,
+            self.unix_s,
+            self.now_ms,
+            self._dealer,
         )
         self.router = Router(rooms)
         self.flush()
