@@ -39,10 +39,16 @@ def schema() -> str:
             **structs,
         },
     }
-    text = json.dumps(whole, indent=2) + "\n"
+    text = json.dumps(json.loads(json.dumps(whole), object_hook=_null_last), indent=2) + "\n"
     for qualified, name in _RENAMED.items():
         text = text.replace(qualified, name)
     return text
+
+
+def _null_last(node: dict[str, Any]) -> dict[str, Any]:
+    """Versions of msgspec differ in that, and the file must not."""
+    node.get("anyOf", []).sort(key=lambda choice: choice == {"type": "null"})
+    return node
 
 
 def _reference(name: str) -> dict[str, Any]:
