@@ -42,9 +42,8 @@ async def test_its_client_races_on_with_a_handicap_comebacks_and_a_series(releas
     async with running("join", ann.invite, "--name", "Bo", program=released, typing=True) as bo:
         await ann.wait_until(lambda: len(ann.view.members) == 2)
         await ann.do(commands.SetHandicap(ann.view.members[1].id, 20))
+        server.dealer.piles = [["AS"] + ["3S"] * 5 + ["KS"] * 201, ["2S"]]
         await server.deal(ann)
-        hands = server.room(ann.view.room).games.tables[0].game.hands
-        hands[0].pile, hands[1].pile = ["AS"] + ["3S"] * 5 + ["KS"] * 201, ["2S"]
         await bo.read_until("Go!")
         # With one card it sends a tap only when the last has been answered.
         for rounds in (1, 2):
@@ -54,6 +53,7 @@ async def test_its_client_races_on_with_a_handicap_comebacks_and_a_series(releas
         assert ann.view.game.counts == [204, 4]
         await ann.do(commands.EndGame())
         await bo.read_until("Nobody wins")
+        server.dealer.piles = None
         await ann.do(commands.Start())
         server.skip(100_000)
         await bo.read_until("Time is up")

@@ -53,9 +53,8 @@ async def test_a_race_with_a_handicap_is_ended_and_evened_out(server):
 async def test_a_comeback_and_the_end_of_a_series_are_told(server):
     ann = await server.create(rules=Rules(comeback=True, round_limit=2, first_to=1))
     async with running("join", ann.invite, "--name", "Bo", typing=True) as bo:
+        server.dealer.piles = [["AS"] + ["3S"] * 5 + ["KS"] * 45, ["2S"]]
         await server.deal(ann)
-        hands = server.room(ann.view.room).games.tables[0].game.hands
-        hands[0].pile, hands[1].pile = ["AS"] + ["3S"] * 5 + ["KS"] * 45, ["2S"]
         playing = asyncio.create_task(flip_to_the_end(ann))
         for news in ("Press Enter", "You come back with 5 cards from Ann!"):
             await bo.read_until(news)

@@ -16,6 +16,7 @@ from war_protocol import Rules, commands
 from war_server.app.clock import RunningClock
 from war_server.app.server import serving
 from war_server.config import Config
+from war_server.room.play.dealer import Dealer
 from war_server.storage.interface import CountRooms, Sweep
 
 WAR = (sys.executable, "-m", "war_cli")
@@ -98,6 +99,7 @@ class LiveServer:
     def __init__(self, clock, **settings):
         self.clock = clock
         self.config = Config(**{"port": 0, **settings})
+        self.dealer = Dealer()
         self.clients = []
         self._wires = []
         self._running = AsyncExitStack()
@@ -105,7 +107,9 @@ class LiveServer:
     async def start(self, own_clock=False):
         """Its own clock would take time that is skipped for time in which it was stopped."""
         self._now_ms = RunningClock().now_ms if own_clock else now_ms
-        server = await self._running.enter_async_context(serving(self.config, self._now_ms))
+        server = await self._running.enter_async_context(
+            serving(self.config, self._now_ms, self.dealer)
+        )
         self.config = replace(self.config, port=server.port)
         self.core, self.port = server.core, server.port
         self.sockets, self.monitor = server.sockets, server.monitor

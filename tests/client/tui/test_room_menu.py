@@ -66,10 +66,8 @@ async def test_a_crowds_host_is_offered_party_once(server, tmp_path):
 async def test_a_comeback_and_a_series_won_are_shown(server, tmp_path):
     ann = await server.create(rules=Rules(comeback=True, round_limit=2, first_to=1))
     async with terminal(tmp_path, ann.invite) as screen:
+        server.dealer.piles = [["AS"] + ["3S"] * 5 + ["KS"] * 45, ["2S"]]
         await server.deal(ann)
-        hands = server.room(ann.view.room).games.tables[0].game.hands
-        hands[0].pile, hands[1].pile = ["AS"] * 5 + ["KS"] * 46, ["2S"]
-        hands[0].pile[1:7] = ["3S"] * 5 + ["KS"]
         await screen.shows("to flip")
         await screen.press("space")
         await ann.do(commands.Flip())

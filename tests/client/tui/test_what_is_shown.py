@@ -161,8 +161,8 @@ async def test_a_result_says_how_it_ended_and_does_not_change_with_the_room(serv
 async def test_nobody_is_out_under_comeback_and_a_pot_is_in_cards(server, tmp_path, clock):
     ann = await server.create(rules=Rules(comeback=True, scoring="points", round_limit=1))
     async with terminal(tmp_path, ann.invite) as screen:
-        await server.deal(ann, ["AH"])
-        server.room(ann.view.room).games.tables[0].game.hands[1].pile = ["2C"]
+        server.dealer.piles = [["AH"] * 26, ["2C"]]
+        await server.deal(ann)
         clock.freeze()
         for client in (ann, screen.client):
             await client.do(commands.Flip())

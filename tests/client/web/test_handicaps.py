@@ -76,9 +76,8 @@ async def test_a_crowds_host_is_offered_party_once_even_over_a_reload(server, jo
 async def test_a_comeback_and_a_series_won_are_shown(server, join_page):
     ann = await server.create(NAMES[0], Rules(comeback=True, round_limit=2, first_to=1))
     page = await join_page(ann.invite, reduced_motion="reduce")
+    server.dealer.piles = [["AS"] + ["3S"] * 5 + ["KS"] * 45, ["2S"]]
     await server.deal(ann)
-    hands = server.room(ann.view.room).games.tables[0].game.hands
-    hands[0].pile, hands[1].pile = ["AS"] + ["3S"] * 5 + ["KS"] * 45, ["2S"]
     for shown in ("You come back with 5 cards from Grandma", "takes the series!"):
         await page.locator(".hand.ready").tap()
         await ann.do(commands.Flip())
