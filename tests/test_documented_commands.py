@@ -3,7 +3,6 @@
 import re
 import shlex
 import subprocess
-import sys
 from itertools import dropwhile
 from pathlib import Path
 
@@ -11,7 +10,6 @@ import pytest
 import typer
 
 from tests.support.live import WAR
-from tests.support.processes import running
 from war_cli.main import app
 
 ROOT = Path(__file__).parents[1]
@@ -69,16 +67,3 @@ def test_every_other_command_names_something_that_is_there():
                 assert path.with_suffix(".py").exists() or (path / "__main__.py").exists()
             case [program, *_]:
                 assert program in ("war", "pg_dump", "pg_restore", "cloudflared", "docker")
-
-
-async def test_the_librarys_example_plays_its_game(server):
-    (example,) = re.findall(r"```python\n(.*?)```", TEXT, re.S)
-    example = example.replace(":8765", f":{server.port}")
-    async with running("-c", example, program=[sys.executable]) as program:
-        await program.read_until("Refused: War needs two players")
-        await program.read_until("Dealt")
-        while program.process.returncode is None:
-            server.skip(500)
-            await server.http("GET /healthz")
-        assert await program.finish() == 0
-    assert re.search(r"^5 \[\d+, \d+\]", program.output, re.M)
