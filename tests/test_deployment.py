@@ -81,6 +81,17 @@ async def test_the_health_check_follows_flags_and_tls(environment, tmp_path):
         assert await is_healthy(environment)
 
 
+def test_as_process_1_it_heeds_a_stop_that_comes_while_it_imports():
+    script = (
+        "import os, sys, types, war_cli.__main__ as start\n"
+        "sys.modules['war_cli.main'] = types.SimpleNamespace(main=lambda: os.kill(1, 15))\n"
+        "assert os.getpid() == 1\n"
+        "start.run()"
+    )
+    alone = [required(shutil.which("unshare"), "unshare"), "--map-root-user", "--pid", "--fork"]
+    assert subprocess.run([*alone, sys.executable, "-c", script]).returncode == 143
+
+
 def test_a_url_file_that_cannot_be_written_stops_the_start(tmp_path):
     result = war("serve", "--port", "0", "--url-file", tmp_path / "none" / "url")
     assert (result.returncode, result.stderr.count("see --url-file")) == (1, 1)
