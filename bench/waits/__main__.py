@@ -5,13 +5,24 @@ import secrets
 import sys
 from random import Random
 
-from bench.waits import admin, history, keys, neighbours, serve, simulate, starting, tournament
+from bench.waits import (
+    admin,
+    history,
+    keys,
+    neighbours,
+    page,
+    serve,
+    simulate,
+    starting,
+    tournament,
+)
 from bench.waits.wait import Group, Wait
 
 GROUPS: dict[str, Group] = {
     "host": starting.hosting,
     "join": starting.joining,
     "keys": keys.keys,
+    "page": page.waits,
     "tournament": tournament.tournament,
     "history": history.history,
     "admin": admin.admin,
