@@ -16,8 +16,7 @@ import {
   invitation,
   NOT_A_CODE,
 } from "./screens/front_page.js";
-import { roomScreen } from "./screens/room.js";
-/** @import { Hello, Join, Plan, RoomScreen, Screen } from "./core/types.js" */
+/** @import { Hello, Join, Joined, Plan, RoomScreen, Screen } from "./core/types.js" */
 import { button, h } from "./widgets/dom.js";
 import { askForSecond } from "./widgets/second_player.js";
 
@@ -28,6 +27,13 @@ const NO_WAY_BACK_IN = ["left", "left_for_now", "left_offline", "room_closed", "
 /** @type {Screen | undefined} */ let screen;
 /** @type {Sitting | Session | undefined} */ let session;
 /** @type {{ screen: Screen, news: string, since: number } | undefined} */ let asking;
+
+/** @type {typeof import("./screens/in_room.js") | undefined} */ let inRoom;
+
+async function loadInRoom() {
+  inRoom = await import("./screens/in_room.js");
+  return inRoom;
+}
 
 /** @param {Screen} next */
 function present(next) {
@@ -65,19 +71,26 @@ function enter(hello, plan = {}) {
   let room;
   session?.close();
   const seat = seatInsteadOf(hello);
+  /** @param {Joined} joined Once at first, and again if the first of two players leaves. */
+  const showRoom = async (joined) => {
+    const waiting = screen;
+    const { roomScreen } = inRoom ?? (await loadInRoom());
+    if (session !== own || screen !== waiting) return;
+    const isNew = !room;
+    remember("asking", null);
+    if (plan.commands?.some(({ type }) => type === "add_bot")) markSolo(joined.room);
+    room = roomScreen(own.first);
+    present(room);
+    goTo(joined.room);
+    if (isNew) follow(own, plan);
+    // The room may have moved on while its screens were on their way.
+    room.event({ ...joined, view: own.first.view }, null);
+    room.changed();
+  };
   const own = new Sitting(seat ? { type: "resume", ...seat } : hello, {
     event(event, before) {
-      // Once at first, and again if the first of two players leaves.
-      if (event.type === "joined" && !before) {
-        const isNew = !room;
-        remember("asking", null);
-        if (plan.commands?.some(({ type }) => type === "add_bot")) markSolo(event.room);
-        room = roomScreen(own.first);
-        present(room);
-        goTo(event.room);
-        if (isNew) follow(own, plan);
-      }
-      room?.event(event, before);
+      if (event.type === "joined" && !before) showRoom(event);
+      else room?.event(event, before);
     },
     changed: () => room?.changed(),
     ended(code, problem) {
@@ -126,16 +139,19 @@ function askAgain(hello, news) {
   setTimeout(() => screen === shown && enter(hello), ASK_EVERY_MS);
 }
 
-/** @param {string} room */
-async function followInvite(room) {
-  const looking = connecting(() => "", showFrontPage);
-  present(looking);
-  const { problem, people } = await checkRoom(room);
-  if (screen !== looking) return;
-  if (problem === "no_such_room") showFrontPage(say(...explained(problem, [NO_SUCH_ROOM])), room);
-  // The front page's own link is told why.
-  else if (problem === "banned") showFrontPage();
-  else present(invitation(room, "", "", enter, people));
+/** @param {string} room Join does not wait for the server's word on it. */
+function followInvite(room) {
+  const invited = invitation(room, "", "", (hello) => {
+    link.handOver();
+    enter(hello);
+  });
+  const link = checkRoom(room, (problem, people) => {
+    if (problem === "no_such_room") showFrontPage(say(...explained(problem, [NO_SUCH_ROOM])), room);
+    // The front page's own link is told why.
+    else if (problem === "banned") showFrontPage();
+    else invited.offer(people);
+  });
+  present({ ...invited, close: () => link.close() });
 }
 
 /** @param {string} room */
@@ -143,8 +159,8 @@ async function showSharedScreen(room) {
   /** @type {Session | undefined} */
   let own;
   present(connecting(() => own?.trouble || own?.advice || "", showFrontPage));
-  const script = await import("./screens/shared_screen.js");
-  await script.ready;
+  const script = await loadInRoom();
+  await script.loadSharedStyles();
   /** @type {RoomScreen | undefined} */
   let shared;
   own = new Session(
@@ -198,4 +214,7 @@ addEventListener("popstate", () => {
   }
 });
 
-if (!document.documentElement.hasAttribute("data-too-old")) route();
+if (!document.documentElement.hasAttribute("data-too-old")) {
+  route();
+  loadInRoom();
+}

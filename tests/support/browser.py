@@ -5,7 +5,6 @@ import re
 import shutil
 import time
 from contextlib import asynccontextmanager
-from functools import partial
 
 import pytest
 from playwright.async_api import async_playwright
@@ -19,6 +18,11 @@ _QUIET = [
     "--disable-features=MediaRouter",
     "--no-proxy-server",
 ]
+_FROM_SOURCES = """
+    import "../main.js";
+    import { loadStyles } from "../widgets/dom.js";
+    loadStyles("index.css");
+"""
 
 
 async def press(page, *labels):
@@ -125,14 +129,7 @@ async def chromium(names="lan.test 127.0.0.1"):
 
 async def use_sources(page_or_context):
     """From the next load on, the page runs from its own modules, so that a test can swap one."""
-    for bundled, kind, source in (
-        ("page.js", "text/javascript", 'import "../main.js";'),
-        ("page.css", "text/css", '@import "../styles/index.css";'),
-    ):
-        await page_or_context.route(
-            f"**/bundle/{bundled}", partial(_fulfil, body=source, content_type=kind)
-        )
-
-
-async def _fulfil(route, _request=None, **answer):
-    await route.fulfill(**answer)
+    await page_or_context.route(
+        "**/bundle/page.js",
+        lambda route: route.fulfill(body=_FROM_SOURCES, content_type="text/javascript"),
+    )

@@ -4,6 +4,7 @@ import { closeReason } from "../presenter/failures.js";
 import { say } from "./language.js";
 /** @import { Command, ServerEvent } from "./types.js" */
 import { ownUrl } from "./own_address.js";
+import { keepSpare, takeSocket } from "./socket.js";
 
 const TICK_MS = 250;
 // A page that has heard from the server within this long need not ask.
@@ -74,6 +75,12 @@ export class Link {
     this.#hangUp();
   }
 
+  /** Closes this link, and leaves its socket to the next, with any answer that is still due. */
+  handOver() {
+    keepSpare(this.#detach());
+    this.close();
+  }
+
   /** @type {(code: number, reason: string) => void} */
   drop(code, reason) {
     const final = code >= FIRST_FINAL_CLOSE_CODE;
@@ -117,7 +124,7 @@ export class Link {
   }
 
   #dial() {
-    const socket = new WebSocket(ownUrl("ws").replace("http", "ws"), "war.v1.json");
+    const socket = takeSocket();
     this.#socket = socket;
     this.#timer = setTimeout(() => this.drop(1006, ""), this.#patienceMs());
     socket.onopen = () => {
@@ -142,6 +149,9 @@ export class Link {
       this.#owner.received(events);
     };
     socket.onclose = ({ code, reason }) => this.drop(code, say(...closeReason(reason)));
+    // Not at once, as the owner does not hold this link yet.
+    const open = () => socket.onopen?.(new Event("open"));
+    if (socket.readyState === WebSocket.OPEN) queueMicrotask(open);
   }
 
   #tick() {
@@ -166,10 +176,13 @@ export class Link {
 
   #hangUp() {
     clearTimeout(this.#timer);
-    if (this.#socket) {
-      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-      this.#socket.close();
-      this.#socket = null;
-    }
+    this.#detach()?.close();
+  }
+
+  #detach() {
+    const socket = this.#socket;
+    if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
+    this.#socket = null;
+    return socket;
   }
 }

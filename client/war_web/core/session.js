@@ -40,7 +40,6 @@ const WORTH_NOTING = ["joined", "invite_changed", "game_over", "keeping_changed"
 const DIALS_BEFORE_ADVICE = 3;
 const DIALS_A_REASON_LASTS = 15;
 const LEAVE_TIMEOUT_MS = 3000;
-const CHECK_TIMEOUT_MS = 2000;
 const PROBE_AFTER_MS = 300;
 const STALLED_AFTER_MS = 800;
 
@@ -407,25 +406,24 @@ export class Session {
 }
 
 /**
- * The problem is an error's code, or "" if the room is there or slow. The people are those who
- * could be coming back to it.
- * @type {(room: string) => Promise<{ problem: string, people: Member[] }>}
+ * The problem is an error's code, or "". The people are those who could be coming back to the room.
+ * The link stays open, for a join to take over.
+ * @type {(room: string, heard: (problem: string, people: Member[]) => void) => Link}
  */
-export function checkRoom(room) {
-  return new Promise((resolve) => {
-    /** @type {(problem: string, people?: Member[]) => void} */
-    const answer = (problem, people = []) => {
+export function checkRoom(room, heard) {
+  /** @type {Link} */
+  const link = new Link({
+    opened: () => link.send({ type: "peek", room, pass: passOf(room) }),
+    received(events) {
+      for (const event of events) {
+        if (event.type === "error") heard(event.code, []);
+        else if (event.type === "room_found" && event.played_at) heard("", event.people ?? []);
+      }
+    },
+    lost(code) {
       link.close();
-      resolve({ problem, people });
-    };
-    const link = new Link({
-      opened: () => link.send({ type: "peek", room, pass: passOf(room) }),
-      received([event]) {
-        if (event.type === "error") answer(event.code);
-        else if (event.type === "room_found") answer("", event.played_at ? event.people : []);
-      },
-      lost: (code) => answer(CLOSE_NAMES[code] ?? ""),
-    });
-    setTimeout(() => answer(""), CHECK_TIMEOUT_MS);
+      heard(CLOSE_NAMES[code] ?? "", []);
+    },
   });
+  return link;
 }

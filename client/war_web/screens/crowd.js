@@ -1,5 +1,4 @@
 // What a crowd's race shows in place of everyone's lanes: the leaders, your place, and the war.
-// Other games never load it.
 
 import { say, shownName } from "../core/language.js";
 import { pmsg } from "../core/messages.js";
@@ -9,12 +8,10 @@ import { warIsEnding } from "../presenter/race.js";
 /** @import { Session } from "../core/session.js" */
 /** @import { RecentEvents } from "./recent_events.js" */
 /** @import { Game, Part } from "../core/types.js" */
-import { h, loadStyles, setClasses, setStyle, setText, show } from "../widgets/dom.js";
+import { h, setClasses, setStyle, setText, show } from "../widgets/dom.js";
 import { dressed, memberAt } from "../widgets/looks.js";
 import { fittedName } from "../widgets/name_label.js";
 import { speedTable } from "./speed.js";
-
-export const ready = loadStyles("crowd.css");
 
 const ROW = { widthEm: 13, heightEm: 1.7 };
 const MANY = 20;

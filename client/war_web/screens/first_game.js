@@ -1,5 +1,5 @@
 // The table for a child who cannot read: large cards, faces, and one large button for each player.
-// Its words are for the adult beside them, and nothing depends on them. Other games never load it.
+// Its words are for the adult beside them, and nothing depends on them.
 
 import { say } from "../core/language.js";
 import { msg, pmsg } from "../core/messages.js";
@@ -13,7 +13,7 @@ import { level, tableOutcome } from "../presenter/tournament.js";
 import { lanesShown } from "../presenter/turning.js";
 import { contestBar } from "../widgets/banner.js";
 import { card, countable, lay } from "../widgets/cards.js";
-import { fitContent, h, loadStyles, setClasses, setStyle, setText, show } from "../widgets/dom.js";
+import { fitContent, h, setClasses, setStyle, setText, show } from "../widgets/dom.js";
 import { badge, dressed, memberAt } from "../widgets/looks.js";
 import { inPoints, seatName } from "../widgets/seat.js";
 import { asAnswer, asPad } from "../widgets/touch.js";
@@ -21,10 +21,6 @@ import { flipLabel, promptFor } from "./classic.js";
 import { padOfKey, seatedHere } from "./halves.js";
 /** @import { Moment, Moments } from "./moments.js" */
 import { TRY_AGAIN, WHICH_IS_HIGHEST } from "./moments.js";
-
-export { finale } from "./finale.js";
-
-export const ready = loadStyles("first_game.css");
 
 const SEAT_EM = { width: 4.4, height: 10 };
 const SAME_EM = 2.3;

@@ -57,8 +57,12 @@ const logo = () =>
     h("h1", { translate: false }, NAME),
   );
 
-/** @type {(room: string, code: string, problem: string, enter: Enter, people?: Member[]) => Screen} */
-export function invitation(room, code, problem, enter, people = []) {
+/**
+ * The room's people are offered once the server has named them, below the form, so that nothing moves.
+ * @type {(room: string, code: string, problem: string, enter: Enter) =>
+ *   Screen & { offer: (people: Member[]) => void }}
+ */
+export function invitation(room, code, problem, enter) {
   const { input, alert, label } = nameField(problem);
   /** @type {(watch?: boolean, if_away?: Join["if_away"]) => unknown} */
   const join = (watch = false, if_away = "tell") =>
@@ -75,15 +79,14 @@ export function invitation(room, code, problem, enter, people = []) {
     );
   });
   const here = known.flatMap(whoSatIn);
-  const others = people.filter((person) => !here.some(({ name }) => name === person.name));
   /** @param {string} name */
   const comeBackAs = (name) => {
     remember("name", name);
     enter({ type: "join", room, name, if_away: "ask" });
   };
   const isAway = code === "away";
-  const hasChoices = known.length > 0 || others.length > 0;
-  if (!isAway && [...known, ...others].some(({ name }) => name === input.value)) input.value = "";
+  const hasChoices = known.length > 0;
+  if (!isAway && known.some(({ name }) => name === input.value)) input.value = "";
   input.autofocus = !hasChoices && !isAway;
   const heading = hasChoices
     ? _("Who are you? Room {room}", { room: SLOT })
@@ -101,7 +104,6 @@ export function invitation(room, code, problem, enter, people = []) {
     alert,
     ...ways,
     known.some(isOpen) && h("p", "small", _("If another tab still has the seat, it will lose it.")),
-    others.length > 0 && whoAreYou(others, comeBackAs),
     isAway && guarded(button(_("Ask the host for my seat"), () => join(false, "ask"), "primary")),
     (hasChoices || isAway) && h("p", "small", _("Or, if you are someone else:")),
     label,
@@ -109,7 +111,14 @@ export function invitation(room, code, problem, enter, people = []) {
     code === "room_full" && button(_("Watch instead"), () => join(true)),
   );
   const away = h("a", { href: inSameLanguage(".") }, _("Start a game of your own"));
-  return { element: h("div", "scroll door", languagePicker(), logo(), form, away) };
+  /** @param {Member[]} people */
+  const offer = (people) => {
+    const others = people.filter((person) => !here.some(({ name }) => name === person.name));
+    if (!others.length) return;
+    const heading = h("h2", "", _("Played here before? Pick your name."));
+    form.after(h("section", "panel", heading, whoAreYou(others, comeBackAs)));
+  };
+  return { element: h("div", "scroll door invited", languagePicker(), logo(), form, away), offer };
 }
 
 /** @type {(advice: () => string, giveUp: () => void) => Screen} */

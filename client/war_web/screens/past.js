@@ -9,7 +9,7 @@ import { asCsv, asJson } from "../core/past_files.js";
 import * as past from "../presenter/past.js";
 import { record } from "../presenter/records.js";
 import { standing as placed } from "../presenter/tournament.js";
-import { button, h, loadStyles, setStyle, setText, show } from "../widgets/dom.js";
+import { button, h, setStyle, setText, show } from "../widgets/dom.js";
 import { dressed } from "../widgets/looks.js";
 import { winsChart } from "../widgets/wins_chart.js";
 
@@ -22,8 +22,6 @@ const FILES = [
   { label: _("Download JSON"), suffix: "json", type: "application/json", write: asJson },
 ];
 const KEEP_FILE_MS = 60_000;
-
-export const ready = loadStyles("past.css");
 
 /** @type {(session: Session) => Part} */
 export function pastScreen(session) {

@@ -1,4 +1,4 @@
-// The way to a room's past. What it shows, in past.js, is loaded only when it is first opened.
+// The way to a room's past. What it shows, in past.js, is asked for only when it is first opened.
 
 /** @import { Session } from "../core/session.js" */
 /** @import { Part, Sheet } from "../core/types.js" */
@@ -7,25 +7,21 @@ import { sheet } from "../widgets/dialogs.js";
 import { button, h } from "../widgets/dom.js";
 import { entryFor } from "../widgets/entries.js";
 import { guarded } from "../widgets/guard.js";
+import { pastScreen } from "./past.js";
 
 /** @type {(session: Session) => Sheet} */
 export function pastSheet(session) {
-  const content = h("div", "scroll", h("p", "centred", _("Loading…")));
+  const content = h("div");
   const element = sheet(_("Past games"), content);
   element.classList.add("past");
-  /** @type {Promise<Part> | undefined} */
-  let loading;
-  const load = async () => {
-    await session.reconnected();
-    const script = await import("./past.js");
-    await script.ready;
-    const screen = script.pastScreen(session);
-    content.replaceWith(screen.element);
-    return screen;
-  };
-  const update = async () => {
-    loading ??= load();
-    (await loading).update();
+  /** @type {Part | undefined} */
+  let screen;
+  const update = () => {
+    if (!screen) {
+      screen = pastScreen(session);
+      content.replaceWith(screen.element);
+    }
+    screen.update();
   };
   return { element, update };
 }

@@ -3,7 +3,6 @@
 import { _, say } from "../core/language.js";
 import { pmsg } from "../core/messages.js";
 import { isSolo } from "../core/saved_state.js";
-import { tables } from "../core/tables.js";
 import { isCrowd } from "../presenter/crowd.js";
 import { stage as stageOf } from "../presenter/tournament.js";
 import { childLock } from "../widgets/child_lock.js";
@@ -22,6 +21,9 @@ import { chatSheet } from "./chat.js";
 /** @import { Part, RoomScreen, ServerEvent, View } from "../core/types.js" */
 import { classicTable, FLIPPING_FOR_YOU, TAKE_OVER } from "./classic.js";
 import { comment, isOfATable } from "./commentary.js";
+import { crowdTable } from "./crowd.js";
+import { finale } from "./finale.js";
+import { firstGameTable } from "./first_game.js";
 import { frames } from "./frames.js";
 import { isFaceToFace, seatedHere } from "./halves.js";
 import { lobby } from "./lobby.js";
@@ -40,29 +42,6 @@ const ASKED_BEHIND_SHEET = _("Someone asks for a seat. Close this to answer.");
 const TITLE = document.title;
 const YOUR_TURN = `▶ ${_("Your turn in War")}`;
 const NEWS_MS = 4000;
-
-/** @type {typeof import("./first_game.js") | undefined} */ let firstGame;
-/** @type {typeof import("./crowd.js") | undefined} */ let crowd;
-
-/** @type {(load: () => Promise<void>) => () => Promise<void>} */
-function once(load) {
-  /** @type {Promise<void> | undefined} */ let loaded;
-  return () => (loaded ??= load());
-}
-
-const loadFirstGame = once(async () => {
-  const script = await import("./first_game.js");
-  await script.ready;
-  firstGame = script;
-});
-
-const loadCrowd = once(async () => {
-  const script = await import("./crowd.js");
-  await script.ready;
-  crowd = script;
-});
-
-const loading = () => ({ element: h("p", "connecting", _("Loading War…")), update() {} });
 
 /** @type {(session: Session) => RoomScreen} */
 export function roomScreen(session) {
@@ -144,11 +123,10 @@ export function roomScreen(session) {
   const screens = {
     lobby: () => lobby(session, () => preferLobby(false)),
     result: () => resultScreen(session, recent, () => preferLobby(true)),
-    loading,
-    finale: () => firstGame?.finale(session) ?? loading(),
-    "first game": () => firstGame?.firstGameTable(session, moments) ?? loading(),
+    finale: () => finale(session),
+    "first game": () => firstGameTable(session, moments),
     classic: () => classicTable(session, recent),
-    crowd: () => crowd?.crowdTable(session, recent) ?? loading(),
+    crowd: () => crowdTable(session, recent),
     speed: () => speedTable(session, recent),
     apart: () => apartTables(sides.apart(), tableOf),
     tables: () => tablesScreen(session, watch),
@@ -157,15 +135,14 @@ export function roomScreen(session) {
   };
   /** @type {(side: Side, keys?: string) => Part} */
   const tableOf = ({ session: one, recent, moments }, keys) => {
-    if (firstGame && isFirstGame(one)) return firstGame.firstGameTable(one, moments);
+    if (isFirstGame(one)) return firstGameTable(one, moments);
     if (one.view.rules.mode === "classic") return classicTable(one, recent, keys);
     return speedTable(one, recent, undefined, keys);
   };
   /** @returns {keyof typeof screens | null} Nothing, while the table that is followed is to be seen. */
   const tournamentScreen = () => {
     const { stage, tournament } = session.view;
-    if (sides.apart().length)
-      return isChildsTournament(session) && !firstGame ? "loading" : "apart";
+    if (sides.apart().length) return "apart";
     const isWanted = isWatching || seatedHere(session).length || tournament?.tables.length === 1;
     if (isWanted && isInPlay(own)) return null;
     if (stage === "over") return prefersLobby ? "lobby" : "champion";
@@ -178,22 +155,15 @@ export function roomScreen(session) {
     const ofATournament = session.view.tournament && tournamentScreen();
     if (ofATournament) return ofATournament;
     if (isFirstGame(session)) {
-      if (!firstGame) return "loading";
       if (!result || moments.now || session.view.tournament) return "first game";
       if (isLocked()) return "finale";
     } else if (!result || performance.now() < recent.finaleUntil) {
-      if (!isCrowd(session.view)) return rules.mode;
-      return crowd ? "crowd" : "loading";
+      return isCrowd(session.view) ? "crowd" : rules.mode;
     }
     return prefersLobby ? "lobby" : "result";
   };
 
   const draw = () => {
-    const mayBeWanted = session.view.rules.ask_higher || isFirstGame(session);
-    if (mayBeWanted && session.connected) loadFirstGame();
-    const mayBeCrowded =
-      isCrowd(session.view) || session.view.members.length >= tables.crowd_from_players;
-    if (mayBeCrowded && session.view.rules.mode === "speed" && session.connected) loadCrowd();
     moments.advance();
     const wanted = screenWanted();
     // The lock closes again once the adult has done, which between games is at the next deal.

@@ -24,7 +24,7 @@ import { ladder } from "../widgets/tournament_lists.js";
 /** @import { Member, Part, RoomScreen } from "../core/types.js" */
 import { classicTable } from "./classic.js";
 import { comment, isOfATable } from "./commentary.js";
-import { ready as crowdIsReady, crowdTable } from "./crowd.js";
+import { crowdTable } from "./crowd.js";
 import { frames } from "./frames.js";
 import { waitingFor } from "./lobby.js";
 import { newsLine } from "./news_line.js";
@@ -48,11 +48,8 @@ const ONLY_HERE = _(
   "Phones cannot reach this address. Put this computer on their network, and open this page by its address there.",
 );
 
-export const ready = Promise.all([
-  loadStyles("shared.css"),
-  loadStyles("shared_tournament.css"),
-  crowdIsReady,
-]);
+export const loadSharedStyles = () =>
+  Promise.all(["shared.css", "shared_tournament.css"].map(loadStyles));
 
 /** @type {(session: Session) => RoomScreen} */
 export function sharedScreen(session) {

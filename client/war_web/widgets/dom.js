@@ -125,7 +125,7 @@ export function fitContent(element, shapes) {
   }).observe(element);
 }
 
-/** @param {string} name For a screen that is loaded only when it is wanted. */
+/** @param {string} name Of a style sheet that would spoil other screens. */
 export const loadStyles = (name) =>
   new Promise((loaded) => {
     const { href } = new URL(`../styles/${name}`, import.meta.url);

@@ -114,7 +114,7 @@ async def test_the_whole_page_comes_compressed_over_one_connection_in_under_150_
     paths = await files_of_the_page(browser)
     folder = "/".join(paths[0].split("/")[:3])
     figures = [f"{folder}/images/{name}.svg" for name in ("jack", "queen", "king", "joker")]
-    for path in ["/KQTZB", *paths, *figures]:
+    for path in ["/KQTZB", *paths, f"{folder}/bundle/in_room.js", *figures]:
         status, head, packed = await browser.ask(path, Accept_Encoding="gzip, deflate, br")
         assert (status, head["content-encoding"]) == (200, "gzip")
         by_language = ", Accept-Language, Cookie" if path == "/KQTZB" else ""

@@ -36,8 +36,9 @@ _SENTENCES = {
 class Pages:
     """A language is read when it is first asked for, in a thread, so that no game waits for it."""
 
-    def __init__(self, index: str) -> None:
+    def __init__(self, index: str, script: str, style: str) -> None:
         self._index = Template(index)
+        self._inline = {"script": script, "style": style}
         self._files = locales.files()
         self._tables = page_tables(sorted({ENGLISH.tag, *self._files}))
         self._reading = asyncio.Lock()
@@ -61,6 +62,7 @@ class Pages:
             dir="rtl" if language.is_right_to_left else "ltr",
             tables=self._tables,
             language=as_json(language),
+            **self._inline,
         )
         return page.encode()
 

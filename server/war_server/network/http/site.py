@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from base64 import b64encode
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -26,7 +27,7 @@ _TYPES = {
 }
 _DOCUMENTS = (".html", ".svg")  # Scripts and styles run under the page's policy.
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:;"
+    "default-src 'none'; img-src 'self' blob:;"
     " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
 )
 _HOST = re.compile(r"[\w.-]+(:\d+)?", re.ASCII)
@@ -70,8 +71,16 @@ class Site:
         }
         tags = " ".join(file.tag for file in self._files.values())
         self._version = sha256(tags.encode()).hexdigest()[:12]
-        index = self._files.pop("index.html").content.decode()
-        self._pages = Pages(index.replace('"static/', f'"static/{self._version}/'))
+        index, script, style = (
+            self._files.pop(name).content.decode()
+            for name in ("index.html", "bundle/head_start.js", "bundle/page.css")
+        )
+        static = f"static/{self._version}/"
+        style = style.replace("url(../", f"url({static}")
+        self._pages = Pages(index.replace('"static/', f'"{static}'), script, style)
+        self._policy = (
+            f"script-src 'self' {_by_hash(script)}; style-src 'self' {_by_hash(style)}; {_POLICY}"
+        )
         self._finished: dict[str, _File] = {}  # By language.
 
     async def respond(self, request: Request) -> Response:
@@ -105,9 +114,15 @@ class Site:
         # Safari before 16 does not count the page's own websocket as 'self'.
         hosts = filter(_HOST.fullmatch, {request.headers.get("host", ""), self._public_host})
         sockets = "".join(f" ws://{host} wss://{host}" for host in sorted(hosts))
-        response = _send(self._finished[tag], request, _ASK_EACH_TIME, status, _POLICY + sockets)
+        policy = self._policy + sockets
+        response = _send(self._finished[tag], request, _ASK_EACH_TIME, status, policy)
         response.headers["Vary"] += f", {CHOSEN_BY}"
         return response
+
+
+def _by_hash(inline: str) -> str:
+    """A policy's source that allows this very text, and no other."""
+    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
 
 
 def _send(
