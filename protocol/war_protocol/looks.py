@@ -7,15 +7,16 @@ COLOURS = {
     "purple": "#c08cff", "orange": "#ffa245", "cyan": "#52d6e8", "pink": "#ff9bd2",
 }  # fmt: skip
 
-# Things that a small child can name, as emoji old enough for any phone or terminal.
+# Things that a small child can name, as emoji old enough for any phone or terminal. They are
+# given out in this order, so the two that can offend come after the most that a room can seat.
 SYMBOLS = {
     "dog": "🐶", "frog": "🐸", "rocket": "🚀", "panda": "🐼", "apple": "🍎", "whale": "🐳",
-    "bee": "🐝", "train": "🚂", "pig": "🐷", "cactus": "🌵", "penguin": "🐧", "banana": "🍌",
+    "bee": "🐝", "train": "🚂", "balloon": "🎈", "cactus": "🌵", "penguin": "🐧", "banana": "🍌",
     "octopus": "🐙", "ball": "⚽", "tiger": "🐯", "rainbow": "🌈", "turtle": "🐢", "rabbit": "🐰",
-    "mushroom": "🍄", "chick": "🐤", "elephant": "🐘", "strawberry": "🍓", "monkey": "🐵",
+    "mushroom": "🍄", "chick": "🐤", "elephant": "🐘", "strawberry": "🍓", "dolphin": "🐬",
     "fish": "🐠", "cat": "🐱", "sunflower": "🌻", "cow": "🐮", "ladybird": "🐞", "koala": "🐨",
-    "melon": "🍉", "snake": "🐍", "horse": "🐴", "dolphin": "🐬", "bear": "🐻", "balloon": "🎈",
-    "crown": "👑",
+    "melon": "🍉", "snake": "🐍", "horse": "🐴", "bear": "🐻", "crown": "👑",
+    "monkey": "🐵", "pig": "🐷",
 }  # fmt: skip
 
 COLOUR_NAMES = {name.id: name for name in (
