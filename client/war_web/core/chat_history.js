@@ -5,13 +5,26 @@ import { CHAT_LINES_KEPT } from "./reducer.js";
 
 const SHOWN_KEPT = 100;
 
+/** @typedef {{ chat: ChatLine[], ids: string[] }} Seen A view's own chat, and who was in it. */
+/** @typedef {Seen & { lines: ChatLine[] }} Carried */
+
 export class ChatHistory {
   /** @type {ChatLine[]} */ lines = [];
   #isHidden;
+  /** @type {Seen} */ #atFirst = { chat: [], ids: [] };
 
-  /** @param {(line: ChatLine) => boolean} isHidden */
-  constructor(isHidden) {
+  /**
+   * @param {(line: ChatLine) => boolean} isHidden
+   * @param {Carried} [carried] From before a reload.
+   */
+  constructor(isHidden, carried) {
     this.#isHidden = isHidden;
+    if (carried) [this.lines, this.#atFirst] = [carried.lines, carried];
+  }
+
+  /** @type {(view: View) => Carried} */
+  toCarry(view) {
+    return { lines: this.lines, ...seenIn(view) };
   }
 
   get shown() {
@@ -21,7 +34,8 @@ export class ChatHistory {
   /** @type {(event: ServerEvent, before: View | null) => ChatLine[]} The lines that are new. */
   note(event, before) {
     if (event.type === "said") return this.#add([event]);
-    if (event.type === "joined") return this.#catchUp(before, event.view);
+    if (event.type === "joined")
+      return this.#catchUp(before ? seenIn(before) : this.#atFirst, event.view);
     if (event.type === "chat_cleared") this.lines = [];
     if (event.type === "member_left" && event.reason === "kicked") {
       this.lines = this.lines.filter((line) => line.player !== event.player);
@@ -29,14 +43,14 @@ export class ChatHistory {
     return [];
   }
 
-  /** @type {(before: View | null, view: View) => ChatLine[]} The twin of chat_history.py's. */
+  /** @type {(before: Seen, view: View) => ChatLine[]} The twin of chat_history.py's. */
   #catchUp(before, view) {
     const now = view.chat;
     const still = [...idsIn(view), ...now.map((line) => line.player)];
     // Whoever went meanwhile, and left no line, may have been removed.
-    const removed = before ? idsIn(before).filter((id) => !still.includes(id)) : [];
+    const removed = before.ids.filter((id) => !still.includes(id));
     const stays = (/** @type {ChatLine} */ line) => !removed.includes(line.player);
-    const had = before?.chat.filter(stays) ?? [];
+    const had = before.chat.filter(stays);
     this.lines = this.lines.filter(stays);
     /** @param {number} count */
     const overlapBy = (count) =>
@@ -64,3 +78,6 @@ const isSame = (one, other) => one.player === other.player && one.text === other
 
 /** @param {View} view */
 const idsIn = ({ members, lapsed }) => [...members, ...lapsed].map(({ id }) => id);
+
+/** @type {(view: View) => Seen} */
+const seenIn = (view) => ({ chat: view.chat, ids: idsIn(view) });

@@ -33,6 +33,14 @@ function knownRoom(value) {
   return hasPeople && record("room", "pass")(value) ? value : null;
 }
 
+/** @type {(value: any) => (import("./chat_history.js").Carried & { token: string }) | null} */
+function carriedChat(value) {
+  /** @param {unknown} lines */
+  const areLines = (lines) => Array.isArray(lines) && lines.every(record("player", "name", "text"));
+  const isWhole = areLines(value?.lines) && areLines(value.chat) && Array.isArray(value.ids);
+  return isWhole && record("token")(value) ? value : null;
+}
+
 const KEYS = {
   name: { read: text },
   second_name: { read: text },
@@ -63,6 +71,8 @@ const KEYS = {
   asking: { read: record("room", "name"), perTab: true },
   // The question that a child has yet to answer, and the point of the game that it belongs to.
   question: { read: record("at", "facts"), perTab: true },
+  // The chat, only while the page reloads, and only if it has muted lines.
+  carried_chat: { read: carriedChat, perTab: true },
   attempt: { read: record("what", "key"), perTab: true },
 };
 

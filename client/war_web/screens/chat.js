@@ -6,6 +6,7 @@
 import { ChatHistory } from "../core/chat_history.js";
 import { _, say } from "../core/language.js";
 import { pmsg } from "../core/messages.js";
+import { recall, remember } from "../core/storage.js";
 import { OPERATOR, speakerSymbol } from "../presenter/chat.js";
 import { sheet } from "../widgets/dialogs.js";
 import { h, SLOT, setText, show, withSlot } from "../widgets/dom.js";
@@ -27,7 +28,14 @@ export function chatSheet(session) {
     dir: "auto",
   });
   const [mutes, off] = [mutesPanel(session), h("p", "centred")];
-  const history = new ChatHistory(mutes.isMuted);
+  const [carried, { token }] = [recall("carried_chat"), session];
+  if (carried) remember("carried_chat", null);
+  const history = new ChatHistory(mutes.isMuted, carried?.token === token ? carried : undefined);
+  // After a reload, the view's short chat may hold nothing but muted lines.
+  const carryOver = () => {
+    if (!history.lines.some(mutes.isMuted)) return;
+    remember("carried_chat", { token, ...history.toCarry(session.view) });
+  };
   /** @type {WeakMap<ChatLine, Part>} A line keeps its element, so a reader keeps their place. */
   const drawn = new WeakMap();
   /** @type {HTMLElement[]} */ let unsent = [];
@@ -113,7 +121,7 @@ export function chatSheet(session) {
     mutes.element.hidden = true;
     update();
   };
-  return { element, update, note, isMuted: mutes.isMuted, hasUnread: () => hasUnread };
+  return { element, update, note, carryOver, isMuted: mutes.isMuted, hasUnread: () => hasUnread };
 }
 
 /** @type {(list: HTMLElement, rows: Element[]) => void} A row that stays is never moved. */

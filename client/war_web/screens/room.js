@@ -265,6 +265,7 @@ export function roomScreen(session) {
 
   const life = new AbortController();
   document.addEventListener("visibilitychange", callBack, { signal: life.signal });
+  addEventListener("pagehide", chat.carryOver, { signal: life.signal });
   main.addEventListener("pointerdown", tapped);
   main.addEventListener("pointerdown", (press) => {
     if (!main.querySelector(".first-game")) return;

@@ -89,6 +89,20 @@ async def test_a_muted_person_pushes_nothing_out_and_stays_muted_on_joining_agai
     await expect(page.locator(".chat li")).to_have_text(["Ann: hello", "Ann: bye"])
 
 
+async def test_a_muted_flood_pushes_nothing_out_over_a_reload(server, join_page):
+    ann = await server.create()
+    page, bo = await join_page(ann.invite), await server.join(ann.view.room, "Bo")
+    await say(server, ann, "hello")
+    await press(page, "Chat", "Mute someone", "Mute Bo", "Back to chat")
+    await say(server, bo, *map(str, range(21)))
+    await say(server, ann, "enough")
+    await expect(page.locator(".chat li")).to_have_count(2)
+    await page.reload()
+    await press(page, "Chat")
+    await expect(page.locator(".chat li")).to_have_text(["Ann: hello", "Ann: enough"])
+    assert "hello" not in await page.evaluate("JSON.stringify(sessionStorage)")
+
+
 async def test_a_muted_flood_pushes_nothing_out_over_a_drop(server, relay, join_page):
     ann = await server.create()
     page, bo = (
