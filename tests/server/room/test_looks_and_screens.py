@@ -103,3 +103,10 @@ def test_a_wish_for_a_rematch_shows_until_the_deal(world):
     assert ann.view.member(bo.player).wants_rematch
     assert isinstance(ann.do("start")[-1], events.Started)
     assert not bo.me.wants_rematch
+
+
+def test_a_full_room_gives_nobody_a_symbol_that_can_offend(world):
+    ann, _ = world.lobby()
+    for number in range(ann.view.rules.max_players - 2):
+        world.join(ann, f"Guest {number}")
+    assert len(set(symbols(ann)) - {"pig", "monkey"}) == 32
