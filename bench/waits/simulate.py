@@ -32,8 +32,8 @@ def simulate(scale: int, dice: Random) -> Iterator[Wait]:
     war_mean = json.loads(printed)["rounds"]["mean"]
     if abs(war_mean - bare_mean) > 4 * deviation * sqrt(2 / games):
         sys.exit(f"The two play different games: {war_mean} rounds against {bare_mean}.")
-    yield Wait("a bare script", f"{games:,} games of {bare_mean:.0f} rounds", bare_ms)
-    size = f"of {war_mean:.0f} rounds, {war_ms / bare_ms:.1f} times that"
+    yield Wait("a bare script", f"{games:,} games", bare_ms)
+    size = f"{war_ms / bare_ms:.1f} times as long"
     yield Wait("war simulate", size, war_ms, round(bare_ms * _MOST_TIMES_BARE))
     for flags, usual_games in _OTHER_JOBS.items():
         games = usual_games * scale

@@ -76,6 +76,10 @@ class GameState(Struct, dict=True):
     def may_run_ahead(self) -> bool:
         return self.rules.mode == "speed"
 
+    @cached_property
+    def only_cards_score(self) -> bool:
+        return self.rules.scoring == "cards" and not self.rules.points_a_catch
+
     def counts(self) -> list[int]:
         counts = []
         for hand in self.hands:
@@ -117,13 +121,17 @@ class GameState(Struct, dict=True):
     def lay_missing(self) -> list[Event]:
         """Lay just what the round or war needs for those it waits on. This catches nobody."""
         needed = self._cards_needed()
-        events: list[Event] = []
-        for seat in self.waiting:
-            hand = self.hands[seat]
-            cards = hand.flip(needed - len(hand.lane))
-            self.waiting = self.waiting[1:]
-            events.append(Flipped(seat, self.faces(cards), self.waiting, by_table=True))
+        events = [self._lay(s, needed - len(self.hands[s].lane), True) for s in self.waiting]
         return events + self._settle()
+
+    def lay_unwatched(self) -> int:
+        """`lay_missing`, for a classic game with nobody to tell. Returns how many were laid."""
+        needed, laid = self._cards_needed(), 0
+        for seat in self.waiting:
+            laid += len(self.hands[seat].flip(needed))
+        self.waiting = []
+        self._settle()
+        return laid
 
     def call_time(self) -> list[Event]:
         """Finish the round in progress for everyone, and with it the game, unless it goes on."""
@@ -178,7 +186,9 @@ class GameState(Struct, dict=True):
         if seat in self.waiting and (len(hand.lane) >= self._cards_needed() or not hand.pile):
             self.waiting = self.waiting.copy()
             self.waiting.remove(seat)
-        return Flipped(seat, self.faces(cards), self.waiting, by_table)
+        return Flipped(
+            seat, self.faces(cards) if how_many > 1 else [*cards], self.waiting, by_table
+        )
 
     def _catch_laggards(self, by: int, may_take: MayTake, credit_for: CreditFor) -> list[Event]:
         events: list[Event] = []
@@ -237,14 +247,15 @@ class GameState(Struct, dict=True):
         return War(tied, self.depth, table, self.counts(), self.scores(), self.waiting)
 
     def _award_pot(self, winners: list[int]) -> list[Event]:
-        rules, depth = self.rules, self.depth
+        depth = self.depth
         face_down = [hand.face_down() for hand in self.hands] if depth else []
         table, pot = [], []
         for hand in self.hands:
             table.append(hand.shown)
             if hand.stake:
                 pot += hand.stake
-                hand.stake, hand.shown = [], []
+                hand.stake.clear()
+                hand.shown = []
         if self.pickup == "shuffled":
             self.dice.shuffle(pot)
         if len(winners) == 1:
@@ -253,10 +264,9 @@ class GameState(Struct, dict=True):
             for turn, winner in enumerate(winners):
                 self.hands[winner].take(pot[turn :: len(winners)])
         self.round += 1
-        comebacks = self._bring_back() if rules.comeback and not self._limit_reached() else []
+        comebacks = self._bring_back() if self.rules.comeback and not self._limit_reached() else []
         self._next_round()
         counts = self.counts()
-        only_cards_score = rules.scoring == "cards" and not rules.points_a_catch
         settled = RoundOver(
             round=self.round,
             winners=winners,
@@ -265,7 +275,7 @@ class GameState(Struct, dict=True):
             face_down=face_down,
             depth=depth,
             counts=counts,
-            scores=counts if only_cards_score else self.scores(),
+            scores=counts if self.only_cards_score else self.scores(),
             waiting=self.waiting,
         )
         self.record.note(settled)

@@ -21,14 +21,14 @@ class Hand(Struct, omit_defaults=True):
     def flip(self, cards: int) -> list[str]:
         flipped = self.pile[:cards]
         del self.pile[:cards]
-        self.lane += flipped
+        self.lane.extend(flipped)
         return flipped
 
     def play(self, cards: int) -> str:
         """Move cards from lane to pot. Returns the face-up card: with none to play, it stands."""
         if played := self.lane[:cards]:
             del self.lane[:cards]
-            self.stake += played
+            self.stake.extend(played)
             self.shown = self.shown + (last_face_up(played) if cards > 1 else played)
         return self.stake[-1]
 
@@ -38,7 +38,7 @@ class Hand(Struct, omit_defaults=True):
         self.lane, self.pile = [], []
 
     def take(self, cards: list[str]) -> None:
-        self.pile += cards
+        self.pile.extend(cards)
         for card in cards:
             self.points += VALUE[card]
 

@@ -6,7 +6,6 @@ from functools import cache, partial
 from msgspec import Struct
 
 from war_protocol.cards import VALUE
-from war_protocol.events import Flipped
 from war_protocol.length import seconds_to_flip
 from war_protocol.rules import MAX_PLAYERS, Rules
 from war_server.engine.deals import dice_of_game
@@ -68,9 +67,7 @@ def _play(game: GameState) -> Outcome:
         seconds += flip_s[len(game.contenders)]
         if limit_s and seconds >= limit_s:
             game.time_is_up = True
-        for event in game.lay_missing():
-            if type(event) is Flipped:
-                cards_laid += len(event.cards)
+        cards_laid += game.lay_unwatched()
         if can_loop and not game.depth and not game.ended:
             if (position := _position(game)) in seen:
                 game.ended = "endless"

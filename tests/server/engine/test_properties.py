@@ -93,3 +93,12 @@ def test_every_order_of_a_pot_is_equally_likely():
 def test_the_deal_starts_at_any_seat():
     games = (GameState.deal(Rules(), 3, Dice(bytes([seed] * 32))) for seed in range(30))
     assert {game.counts().index(18) for game in games} == {0, 1, 2}
+
+
+@given(some_rules("classic"), players, seeds)
+def test_a_game_that_nobody_watches_is_the_same_game(rules, players, seed):
+    watched, unwatched = (GameState.deal(rules, players, Dice(seed)) for _ in range(2))
+    while not watched.ended:
+        flips = [event for event in watched.lay_missing() if isinstance(event, events.Flipped)]
+        assert unwatched.lay_unwatched() == sum(len(flip.cards) for flip in flips)
+        assert unwatched == watched
