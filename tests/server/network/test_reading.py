@@ -82,3 +82,26 @@ async def test_a_long_read_takes_turns_with_others_and_no_more_is_read_meanwhile
     assert not anns._transport.is_reading()
     await until(anns._transport.is_reading)
     assert [line.text for line in server.room(room).chat.lines] == ["first", "last"]
+
+
+@pytest.mark.parametrize("cut", [1, 2, 6, 7, -1])
+async def test_half_a_frame_stays_with_its_socket_though_framers_are_shared(server, cut):
+    ann, bo = await server.wire(), await server.wire()
+    room = (await ann.ask("create", name="Ann"))["room"]
+    await bo.ask("join", room=room, name="Bo")
+    anns, bos = sockets_of(server, room)
+    long_line = sent("chat", text="a" * 150)
+    first, rest = (
+        Frame(opcode, part, fin).serialize(mask=True)
+        for opcode, part, fin in (
+            (Opcode.BINARY, b"", False),
+            (Opcode.CONT, msgpack.packb({"type": "chat", "text": "b"}), True),
+        )
+    )
+    for part in (sent("ping") + long_line[:cut], long_line[cut:], first, rest):
+        anns.data_received(part)
+        await bo.ask("ping")
+        await bo.ask("ping")
+        assert bos._reader.framer is None
+        assert (anns._reader.framer is None) == (part == long_line[cut:])
+    assert [line.text for line in server.room(room).chat.lines] == ["a" * 150, "b"]

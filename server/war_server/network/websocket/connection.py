@@ -5,17 +5,15 @@ more slowly.
 """
 
 import asyncio
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from websockets.exceptions import PayloadTooBig
 from websockets.frames import Close
-from websockets.protocol import OPEN, SEND_EOF, SERVER, Protocol
+from websockets.protocol import OPEN, SEND_EOF
 
 from war_protocol import closings
-from war_protocol.codec import MAX_COMMAND_BYTES, BadCommand, Codec
+from war_protocol.codec import BadCommand, Codec
 from war_protocol.commands import Command, ListRooms
 from war_protocol.errors import CloseCode
 from war_server.bucket import Bucket, Buckets
@@ -23,6 +21,7 @@ from war_server.config import Config
 from war_server.connections.router import Router
 from war_server.monitor import Monitor
 from war_server.network.pacing import BURST_SECONDS
+from war_server.network.websocket.framing import PING, header, let_go_of
 from war_server.network.websocket.reader import Arrival, FrameReader
 from war_server.network.websocket.sockets import Sockets
 from war_server.registry.link import Message
@@ -32,28 +31,12 @@ DROP_AFTER_MS = 17_000
 CLOSE_TIMEOUT_MS = 2000
 _MAX_REASON_BYTES = 123
 _SHORT_READ_BYTES = 128  # A few flips. Longer input takes turns with other sockets'.
-_LIBRARY_LOG = logging.getLogger("websockets.server")
-
-
-@lru_cache(1024)
-def _header(binary: bool, size: int) -> bytes:
-    """A server's frames are not masked, so all of one size begin alike."""
-    framing, payload = Protocol(SERVER), bytes(size)
-    (framing.send_binary if binary else framing.send_text)(payload)
-    (frame,) = framing.data_to_send()
-    let_go_of(framing)
-    return frame[: len(frame) - size]
 
 
 def _framed(message: Message, codec: Codec) -> bytes:
     payload = codec.encode(message.events)
-    frame = message.encoded[codec] = _header(codec.binary, len(payload)) + payload
+    frame = message.encoded[codec] = header(codec.binary, len(payload)) + payload
     return frame
-
-
-def let_go_of(protocol: Protocol) -> None:
-    """A protocol refers to itself, so only the garbage collector's rare full pass would free it."""
-    vars(protocol).clear()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +59,6 @@ class WebSocket(asyncio.Protocol):
         "_connection",
         "_context",
         "_ends_output",
-        "_framing",
         "_heard_at_ms",
         "_is_reading",
         "_output",
@@ -91,9 +73,8 @@ class WebSocket(asyncio.Protocol):
     ) -> None:
         now_ms, rate = context.now_ms(), context.config.max_message_rate
         self._context, self._transport, self._codec = context, transport, codec
-        self._framing = Protocol(SERVER, max_size=MAX_COMMAND_BYTES, logger=_LIBRARY_LOG)
         budget = Bucket(rate, rate * BURST_SECONDS, now_ms)
-        self._reader = FrameReader(self._framing, codec, budget, context.budgets(address))
+        self._reader = FrameReader(context.sockets.framers, codec, budget, context.budgets(address))
         self._is_reading = True
         self._output = b""
         self._ends_output = False
@@ -134,7 +115,8 @@ class WebSocket(asyncio.Protocol):
         while reader.unparsed and not reader.wait_ms and self._close_by_ms is None:
             context.sockets.read({self: reader})  # Its last words still count.
         self._close_by_ms = 0
-        let_go_of(self._framing)
+        if reader.framer:
+            let_go_of(reader.framer)
         context.sockets.remove(self)
         if not context.sockets.closing_down:  # By then the rooms are saved, with nobody to tell.
             self._connection.endpoint.disconnect(self._connection, context.now_ms())
@@ -151,15 +133,12 @@ class WebSocket(asyncio.Protocol):
 
     def probe(self) -> None:
         if self._close_by_ms is None:
-            self._framing.send_ping(b"")
-            self._queue_control(self._framing.data_to_send())
+            self._queue_control([PING])
 
     def close(self, code: int, reason: str) -> None:
-        if not self._transport.is_closing() and self._framing.state is OPEN:
-            self._framing.send_close(
-                code, reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore")
-            )
-            self._queue_control(self._framing.data_to_send())
+        if not self._transport.is_closing() and (framer := self._reader.borrow()).state is OPEN:
+            framer.send_close(code, reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore"))
+            self._queue_control(framer.data_to_send())
 
     # From `Sockets`.
 
@@ -184,8 +163,8 @@ class WebSocket(asyncio.Protocol):
                 self.close(arrival.code, arrival.reason)
             else:
                 connection.endpoint.hear(connection, now_ms)
-        if frames := self._framing.data_to_send():
-            if isinstance(self._framing.parser_exc, PayloadTooBig):
+        if frames := self._reader.replies():
+            if (framer := self._reader.framer) and isinstance(framer.parser_exc, PayloadTooBig):
                 self._note_drop("too_big", "a command's size")
             self._queue_control(frames)
         if self._reader.wait_ms or self._reader.unparsed:
@@ -253,7 +232,8 @@ class WebSocket(asyncio.Protocol):
             self._context.sockets.unwritten.append(self)
         self._output += b"".join(frames)
         self._ends_output |= SEND_EOF in frames
-        if self._framing.state is not OPEN and self._close_by_ms is None:
+        framer = self._reader.framer
+        if framer and framer.state is not OPEN and self._close_by_ms is None:
             self._close_by_ms = self._context.now_ms() + CLOSE_TIMEOUT_MS
             self._reader.is_ignored = True
         self._context.end_turn_soon()

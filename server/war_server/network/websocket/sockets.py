@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from war_protocol.errors import CloseCode
 from war_server.logs import log
 from war_server.network.turnstile import Turnstile
+from war_server.network.websocket.framing import Framers
 from war_server.network.websocket.reader import FrameReader
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Sockets:
         self.unread: dict[WebSocket, FrameReader] = {}  # A socket adds itself when it has input.
         self.unwritten: list[WebSocket] = []  # A socket adds itself when it first has output.
         self.long_reads, self.closings = Turnstile(_SLICE_WORK), Turnstile(_CLOSE_WORK)
+        self.framers = Framers()
         self.closing_down = False
         self._now_ms, self._on_lag = now_ms, on_lag
         self._loop = asyncio.get_running_loop()

@@ -11,7 +11,7 @@ from websockets.typing import Subprotocol
 
 from war_protocol.codec import CODECS, MSGPACK, Codec
 from war_server.network.http.connection import Request, Response, text
-from war_server.network.websocket.connection import let_go_of
+from war_server.network.websocket.framing import let_go_of
 
 _HANDSHAKE = (
     "connection", "upgrade", "sec-websocket-key", "sec-websocket-version", "sec-websocket-protocol"
