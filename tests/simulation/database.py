@@ -16,6 +16,7 @@ from war_server.storage.interface import (
     Load,
     Open,
     Opening,
+    Read,
     Release,
     Save,
     SaveResult,
@@ -90,8 +91,9 @@ class Database:
         if not self.passes_fence(row.code, epochs):
             return SaveResult.LOST
         self.claims[row.code].listing = row.summary.listing
-        self._on_stored(row.code, row.snapshot)
-        return self.store.answer(Save([row]))[0]
+        (result,) = self.store.answer(Save([row]))
+        self._on_stored(row.code, self.store.answer(Read(row.code)).snapshot)
+        return result
 
     def _hand_to(self, code, node_id, epochs):
         self.claims[code] = Claim(node_id, next(self._epochs))

@@ -7,7 +7,7 @@ from war_server.storage import interface
 from war_server.storage.interface import Failed, Load, Save, SaveResult, as_batch
 from war_server.storage.sqlite.file import SqliteFile
 from war_server.storage.sqlite.migrations import migrate
-from war_server.storage.sqlite.store import SqliteStore
+from war_server.storage.sqlite.store import SAVED, SqliteStore
 
 READS = (
     Load,
@@ -24,7 +24,8 @@ def fail(error):
 
 
 def rows_of(db):
-    return dict(db.execute("SELECT code, snapshot FROM rooms ORDER BY number"))
+    rows = db.execute(f"SELECT code, {SAVED} FROM rooms ORDER BY number")
+    return {code: progress + snapshot for code, progress, snapshot in rows}
 
 
 def new_database():

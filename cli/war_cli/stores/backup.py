@@ -13,6 +13,7 @@ import filelock
 from war_server.room.past.entries import Entry
 from war_server.storage.errors import StorageError
 from war_server.storage.sqlite.file import FILE_NAME, explain, lock_of
+from war_server.storage.sqlite.store import SAVED
 
 
 def snapshots(
@@ -20,11 +21,13 @@ def snapshots(
 ) -> Iterator[bytes]:
     """Of one room, or of all. Raises `StorageError`."""
     with _reading(folder, f"Cannot read the rooms in {folder}") as db:
-        query = "SELECT CAST(snapshot AS BLOB) FROM rooms WHERE "
+        (stored_format,) = db.execute("PRAGMA user_version").fetchone()
+        saved = SAVED if stored_format > 1 else "x'', CAST(snapshot AS BLOB)"  # Not yet migrated.
+        query = f"SELECT {saved} FROM rooms WHERE "
         query += "? IS NULL" if code is None else "code = ?"  # One condition for both has no index.
         query += "" if resting is None else " AND resting" if resting else " AND NOT resting"
-        for (snapshot,) in db.execute(query, (code,)):
-            yield snapshot
+        for progress, snapshot in db.execute(query, (code,)):
+            yield progress + snapshot
 
 
 def past_entries(folder: Path, code: str) -> list[Entry]:

@@ -17,16 +17,16 @@ from war_server.storage.errors import StorageError
 from war_server.storage.postgres import schema
 from war_server.storage.postgres.database import Connection
 from war_server.storage.sqlite.file import FILE_NAME, SqliteFile
+from war_server.storage.sqlite.store import SAVED
 
-_ROOMS = """
-    SELECT code, address, has_slot, resting, (SELECT clock_ms FROM meta) - empty_since_ms,
-        CAST(snapshot AS BLOB)
+_ROOMS = f"""
+    SELECT code, address, has_slot, resting, (SELECT clock_ms FROM meta) - empty_since_ms, {SAVED}
     FROM rooms ORDER BY number
 """
 _PAST = "SELECT code, number, CAST(game AS BLOB) FROM past"
 _COLUMNS = (
-    "code", "address", "has_slot", "resting", "empty_since_ms", "snapshot", "people", "bots",
-    "lasts_ms", "safe_ms", "key_hashes", "may_rest",
+    "code", "address", "has_slot", "resting", "empty_since_ms", "progress", "snapshot", "people",
+    "bots", "lasts_ms", "safe_ms", "key_hashes", "may_rest",
 )  # fmt: skip
 _KEY_OF_THE_PAST = """
     SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint
@@ -86,7 +86,9 @@ async def _copy(source: sqlite3.Connection, db: Connection) -> Migration:
 
 def _rooms(source: sqlite3.Connection, now_ms: int) -> Iterator[tuple[object, ...]]:
     """A resting room keeps its age. Any other starts afresh, so that its players can be back."""
-    for code, address, has_slot, resting, empty_for_ms, snapshot in source.execute(_ROOMS):
+    for code, address, has_slot, resting, empty_for_ms, progress, snapshot in source.execute(
+        _ROOMS
+    ):
         its, since_ms = summarize_snapshot(snapshot), now_ms - (empty_for_ms if resting else 0)
         figures = its.people, its.bots, its.lasts_ms, its.safe_ms, its.key_hashes, its.may_rest
-        yield code, address, bool(has_slot), bool(resting), since_ms, snapshot, *figures
+        yield code, address, bool(has_slot), bool(resting), since_ms, progress, snapshot, *figures

@@ -77,7 +77,7 @@ class Registry:
     def publish(self, live: LiveRoom, outcome: Outcome, now_ms: int) -> None:
         """Tell the room what happened, once it is saved if it must be."""
         if outcome.must_save:
-            self.saver.save(live, now_ms)
+            self.saver.save_changes(live, now_ms)
         if outcome.events:
             live.tell_all(outcome.events)
         if (played := live.room.state.games_played) != live.games_counted:

@@ -44,6 +44,11 @@ class Saver:
         return self._submitted_at_ms + self.commit_delay_ms if self._changed else self._retry_at_ms
 
     def save(self, live: LiveRoom, now_ms: int) -> None:
+        live.room.needs_snapshot = True
+        self.save_changes(live, now_ms)
+
+    def save_changes(self, live: LiveRoom, now_ms: int) -> None:
+        """For those that the room made itself, and so knows the extent of."""
         live.gate.note_change(now_ms)
         self._changed[live] = None
 
@@ -58,12 +63,10 @@ class Saver:
         for live in changed:
             if live.is_loaded:
                 try:
-                    summary, snapshot = live.room.summary(), live.room.snapshot(now_ms)
+                    rows.append(_to_save(live, now_ms))
                 except Exception as error:
                     self._on_fault(live, error, now_ms)
                 else:
-                    is_new, games = summary != live.saved_summary, live.room.games.unsaved
-                    rows.append(Row(live.code, snapshot, summary, is_new, games))
                     self._in_flight.append(live)
         if rows:
             versions = [live.gate.version for live in self._in_flight]
@@ -88,7 +91,15 @@ class Saver:
                 live.gate.release(version)
             elif result is SaveResult.REFUSED and now_ms < live.gives_up_at_ms and live.everyone():
                 live.gives_up_at_ms = min(live.gives_up_at_ms, now_ms + GIVE_UP_AFTER_MS)
-                self._refused[live] = None
+                self._refused[live], live.room.needs_snapshot = None, True
                 self._retry_at_ms = min(self._retry_at_ms, now_ms + RETRY_EVERY_MS)
             else:
                 self._on_unsaved(live, result)
+
+
+def _to_save(live: LiveRoom, now_ms: int) -> Row:
+    room, summary = live.room, live.room.summary()
+    if not room.needs_snapshot:
+        return Row(live.code, room.progress(now_ms), summary, False, (), is_progress=True)
+    room.needs_snapshot, is_new = False, summary != live.saved_summary
+    return Row(live.code, room.snapshot(now_ms), summary, is_new, room.games.unsaved)

@@ -9,6 +9,7 @@ from war_protocol.events import DrainChanged, Event, LapsedChanged, RoomChanged
 from war_protocol.text import clean_chat
 from war_protocol.view import OPERATOR, OPERATOR_NAME, View
 from war_server.engine.dice import Entropy
+from war_server.room import progress
 from war_server.room.chat import ChatLog
 from war_server.room.chat_limit import ChatLimit
 from war_server.room.keeping import Keeping
@@ -35,7 +36,8 @@ class Room:
 
     __slots__ = (
         "_announced", "_is_draining", "_kept", "_lapsed", "_summary", "chat", "chat_limit",
-        "entrance", "games", "keeping", "quick_match", "requests", "roster", "state", "unix_s",
+        "entrance", "games", "keeping", "needs_snapshot", "quick_match", "requests", "roster",
+        "state", "unix_s",
     )  # fmt: skip
 
     def __init__(
@@ -59,6 +61,7 @@ class Room:
         self.chat, self.chat_limit = ChatLog(), ChatLimit(self.roster)
         self.games = Games(state, self.roster, dealer, unix_s, empty_since_ms, now_ms)
         self.quick_match = QuickMatch(state, self.roster, dealer)
+        self.needs_snapshot = True  # More than its games' progress has changed since the last.
         self._is_draining = False
         self._summary: Summary | None = None
         self._announced, self._lapsed = self._settings(), self.roster.lapsed()
@@ -118,7 +121,10 @@ class Room:
                 break
         else:
             raise refusals.FLIP_WATCHING() if self.games.tables else refusals.FLIP_NO_GAME()
-        events, fill = table.flip(player, now_ms)
+        seat = table.match.players.index(player)
+        if (member := table.members[seat]).timeouts or member.idle:
+            self.needs_snapshot, member.timeouts = True, 0
+        events, fill = table.flip(seat, now_ms)
         if table.followers is not None:
             events = following.tell(table.followers, events)
         if table.game.ended:
@@ -153,7 +159,7 @@ class Room:
 
     def review(self, now_ms: int) -> list[Event]:
         """Bring all that is derived from the state up to date, and tell what changed."""
-        self._summary = None
+        self._summary, self.needs_snapshot = None, True
         regaining.expire(self.state, self.unix_s())
         self.roster.review_presence(now_ms)
         events = self.games.review(not self._is_draining, now_ms)
@@ -233,6 +239,14 @@ class Room:
         for table in self.games.tables:
             table.bank_time(now_ms)
         return encode(self.state)
+
+    def progress(self, now_ms: int) -> bytes:
+        """It may be saved in place of a snapshot, unless the room `needs_snapshot`."""
+        matches = []
+        for table in self.games.tables:
+            table.bank_time(now_ms)
+            matches.append(table.match)
+        return progress.encode(matches)
 
     def is_occupied(self) -> bool:
         """A screen alone does not make it so."""

@@ -1,11 +1,12 @@
 """What is saved of a room.
 
 These structs and the engine's are the stored format, and none of them is ever sent. A new field
-needs a default; any other change needs a step in `migrations`. They hold durations and dates,
-never readings of the server's clock, and the hashes of tokens and keys, never those themselves.
+needs a default, and a place in `progress` if a flip changes it; any other change needs a step in
+`migrations`. They hold durations and dates, never readings of the server's clock, and the hashes of
+tokens and keys, never those themselves.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +16,7 @@ from war_protocol.view import Phase
 from war_server.engine.dice import Dice
 from war_server.engine.game import GameState
 from war_server.engine.stored_rules import StoredRules
+from war_server.room import progress
 from war_server.room.migrations import FORMAT, migrate
 
 
@@ -204,6 +206,9 @@ class _Snapshot(Struct):
     room: msgspec.Raw  # Decoded once its format is known.
 
 
+_decode = msgspec.msgpack.Decoder(_Snapshot | tuple[list[list[Any]], _Snapshot]).decode
+
+
 def encode(state: RoomState) -> bytes:
     return msgspec.msgpack.encode({"format": FORMAT, "room": state})
 
@@ -211,10 +216,13 @@ def encode(state: RoomState) -> bytes:
 def decode(data: bytes) -> RoomState:
     """Raises `ValueError`, and nothing else, if it cannot be read."""
     try:
-        snapshot = msgspec.msgpack.decode(data, type=_Snapshot)
-        if snapshot.format == FORMAT:
+        stored = _decode(data)
+        since, snapshot = stored if isinstance(stored, tuple) else (None, stored)
+        if snapshot.format == FORMAT and since is None:
             return msgspec.msgpack.decode(snapshot.room, type=RoomState)
         room = msgspec.msgpack.decode(snapshot.room)
+        if since is not None and snapshot.format <= FORMAT:
+            progress.apply(since, room)
         migrate(room, snapshot.format)
         return msgspec.convert(room, RoomState)
     except (LookupError, TypeError, AttributeError, RecursionError) as error:

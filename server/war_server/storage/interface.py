@@ -43,6 +43,8 @@ class Row(Struct, gc=False):
     summary: Summary
     summary_is_new: bool = True  # If not, a store need write only the snapshot.
     games: tuple[Entry, ...] = ()  # They join the room's past, in the same commit.
+    # In place of a snapshot it has the progress since the last, which is kept until the next row.
+    is_progress: bool = False
 
 
 class SaveResult(Enum):
@@ -76,7 +78,7 @@ class Load(Request):
 
 
 class Loaded(Struct):
-    snapshot: bytes
+    snapshot: bytes  # With any progress in front of it.
     empty_for_ms: int
     has_slot: bool = False
     is_resting: bool = False  # Until it is saved with someone in it.

@@ -122,6 +122,22 @@ async def test_rooms_are_opened_saved_and_deleted_and_are_there_after_a_restart(
     assert (missing, loaded.snapshot, read.snapshot, count) == (None, b"\0\xff", b"\0\xff", 249)
 
 
+async def test_the_latest_progress_comes_in_front_of_the_snapshot_until_the_next(open_store):
+    def progress(code, data):
+        return replace(row(code, data), summary_is_new=False, is_progress=True)
+
+    async with open_store() as store:
+        await store.all(*(Open(row(code, b"\0old"), Quotas()) for code in "ABC"))
+        await store.ask(Save([progress(code, b"first") for code in "ABC"]))
+        assert await store.ask(Save([progress("A", b"\xff\0"), row("B", b"new")])) == [DONE] * 2
+        await store.ask(Delete("C"))
+        assert await store.ask(Save([progress("C", b"late")])) == [SaveResult.LOST]
+        await store.open(row("C", b"other"))
+    async with open_store() as store:
+        stored = await store.all(Load("A"), Read("A"), Read("B"), Read("C"))
+    assert [room.snapshot for room in stored] == [b"\xff\0\0old"] * 2 + [b"new", b"other"]
+
+
 async def test_a_save_brings_no_deleted_room_back(store):
     await store.open(row("A", key_hashes=["aa"]))
     await store.ask(Delete("A"))

@@ -128,6 +128,7 @@ def test_what_format_2_stored_opens_whole_and_plays_on(tmp_path):
         (past,) = guests["Tournament"].do("history")
         assert (past.games[0].tournament_round, past.tournaments[1].champion) == (2, "p1")
         assert views["Speed"].game.lanes[0]
+        assert views["Playing"].game.round == 1
         assert views["Classic"].game.at_war
         guests["Classic"].do("finish")
         world.wait(20_000)

@@ -208,7 +208,7 @@ def test_a_small_servers_folder_stays_under_5_mib(tmp_path):
         assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 5 * 2**20
 
 
-@pytest.mark.parametrize(("mib", "log_pages"), [(0, 1000), (1, 2000), (5, 8000)])
+@pytest.mark.parametrize(("mib", "log_pages"), [(0, 1000), (1, 4200), (5, 8000)])
 def test_the_log_may_grow_with_the_database_but_only_so_far(tmp_path, mib, log_pages):
     with closing(SqliteFile(tmp_path)) as file:
         add(file, "A")

@@ -96,7 +96,7 @@ async def on_database(url: str) -> AsyncIterator[AdminClient]:
 
     async def snapshots(only: str | None, resting: bool | None) -> list[bytes]:
         query = """
-            SELECT snapshot FROM war.rooms
+            SELECT progress || snapshot FROM war.rooms
             WHERE ($1::text IS NULL OR code = $1) AND resting = coalesce($2, resting)
         """
         return [row[0] for row in await db.fetch(query, only, resting)]

@@ -42,13 +42,11 @@ class Table:
         self._hurry_at_ms = 0
         self._hurry_flips = 1.0
 
-    def flip(self, player: str, now_ms: int) -> tuple[list[Event], int | None]:
+    def flip(self, seat: int, now_ms: int) -> tuple[list[Event], int | None]:
         """A person's own. If a handicap keeps it from turning a card, also how far it fills one."""
         if self.match.paused:
             raise refusals.FLIP_PAUSED()
-        seat = self.match.players.index(player)
         member, events, fill = self.members[seat], [], self._variant.tap(seat, now_ms)
-        member.timeouts = 0
         if member.idle:
             events = self._roster.update(member, idle=False) + self.review_seats(now_ms)
         if fill is None:

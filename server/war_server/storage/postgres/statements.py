@@ -7,6 +7,7 @@ transaction, as a node that froze there would hold up its own takeover.
 from war_server.storage import queries
 from war_server.storage.postgres.schema import KEEPING_LOCK, LOCKS, NODE, OPENING_LOCK, is_dead
 
+SAVED = "progress || snapshot"
 _FREE = "FOR NO KEY UPDATE SKIP LOCKED"
 _RELEASED = f"{queries.RELEASED}, listing = NULL, node = NULL, epoch = DEFAULT"
 
@@ -26,23 +27,25 @@ def _fenced(change: str, then: str = "") -> str:
 
 _SAVE = f"""
     UPDATE war.rooms SET
-        snapshot = new.snapshot, people = new.people, bots = new.bots, lasts_ms = new.lasts_ms,
-        safe_ms = new.safe_ms, key_hashes = string_to_array(keys, ' '), seeks = new.seeks,
+        snapshot = CASE WHEN is_progress THEN rooms.snapshot ELSE new.snapshot END,
+        progress = CASE WHEN is_progress THEN new.snapshot ELSE '' END,
+        people = new.people, bots = new.bots, lasts_ms = new.lasts_ms, safe_ms = new.safe_ms,
+        key_hashes = string_to_array(keys, ' '), seeks = new.seeks,
         seek_rank = new.seek_rank, listing = new.listing, may_rest = new.may_rest,
         resting = resting AND NOT occupied,
         empty_since_ms = CASE WHEN NOT occupied THEN coalesce(empty_since_ms, {queries.NOW}) END
     FROM unnest(
         $1, $3::bytea[], $4::int[], $5::int[], $6::bigint[], $7::bigint[], $8::text[], $9::text[],
-        $10::int[], $11::bool[], $12::bytea[], $13::bool[]
+        $10::int[], $11::bool[], $12::bytea[], $13::bool[], $14::bool[]
     ) AS new (
         code, snapshot, people, bots, lasts_ms, safe_ms, keys, seeks, seek_rank, may_rest, listing,
-        occupied
+        occupied, is_progress
     )
     WHERE rooms.code = new.code AND
 """
 _ADD_TO_PAST = f""",
     games AS (
-        SELECT * FROM unnest($14::text[], $15::int[], $16::bytea[]) AS games (code, number, game)
+        SELECT * FROM unnest($15::text[], $16::int[], $17::bytea[]) AS games (code, number, game)
         WHERE code IN (TABLE done)
     ),
     added AS (
@@ -64,9 +67,9 @@ CLAIM = f"""
         SELECT code FROM war.rooms
         WHERE code = ANY($1) AND (node IS NULL OR node = $2 OR {is_dead("node")}) {_FREE}
     )
-    RETURNING code, epoch, snapshot, {queries.STORED}
+    RETURNING code, epoch, {SAVED}, {queries.STORED}
 """
-READ = f"SELECT code, snapshot, {queries.STORED} FROM war.rooms WHERE code = ANY($1)"
+READ = f"SELECT code, {SAVED}, {queries.STORED} FROM war.rooms WHERE code = ANY($1)"
 OWNERS = f"""
     SELECT code, {NODE} FROM war.rooms
     LEFT JOIN war.nodes ON id = node AND id <> $2 AND NOT {is_dead("id")} WHERE code = ANY($1)

@@ -188,4 +188,4 @@ def _columns(row: Row) -> tuple[object, ...]:
 
 def _saved_columns(row: Row) -> tuple[object, ...]:
     listing = row.summary.listing and msgspec.msgpack.encode(row.summary.listing)
-    return *_columns(row), listing, row.summary.is_occupied
+    return *_columns(row), listing, row.summary.is_occupied, row.is_progress

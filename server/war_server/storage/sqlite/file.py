@@ -171,6 +171,8 @@ class SqliteFile:
             with suppress(FileNotFoundError, PermissionError):  # Or another user has shared it.
                 path.chmod(PRIVATE)
         db.executescript("""
+            PRAGMA page_size = 2048; -- Of a new file. A round writes one page to the log.
+            PRAGMA cache_size = -16000; -- KiB: the progress of 10,000 games.
             PRAGMA journal_mode = WAL;
             PRAGMA synchronous = FULL;
             PRAGMA secure_delete = ON; -- Or a deleted room's names would stay in the file.

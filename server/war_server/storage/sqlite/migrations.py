@@ -27,8 +27,8 @@ def _to_format_1(db: sqlite3.Connection) -> None:
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
-    """Gives rooms the columns by which they are counted, found and expired, and a past."""
-    for statement in (*_FORMAT_2.split(";"), _SLOT_GRANTED, _SLOT_FREED):
+    """Gives rooms the columns by which they are counted, found and expired; progress; a past."""
+    for statement in (*_FORMAT_2.split(";"), _SLOT_GRANTED, _SLOT_FREED, _PROGRESS_OUTDATED):
         db.execute(statement)  # `executescript` would commit first.
     old_rooms = "SELECT code, CAST(snapshot AS BLOB) FROM old_rooms ORDER BY rowid"
     for code, snapshot in db.execute(old_rooms):
@@ -61,6 +61,9 @@ _FORMAT_2 = """
         code TEXT REFERENCES rooms (code) ON DELETE CASCADE, number INTEGER, game BLOB NOT NULL,
         PRIMARY KEY (code, number)
     ) WITHOUT ROWID;
+    CREATE TABLE progress (
+        code TEXT PRIMARY KEY REFERENCES rooms (code) ON DELETE CASCADE, data BLOB NOT NULL
+    );
     CREATE TABLE IF NOT EXISTS bans (network TEXT PRIMARY KEY, until_s INTEGER, reason TEXT);
     CREATE TABLE meta AS SELECT 0 AS clock_ms, 0 AS slots;
     CREATE TABLE slots (address TEXT PRIMARY KEY, held INTEGER NOT NULL) WITHOUT ROWID;
@@ -72,6 +75,12 @@ _SLOT_GRANTED = """
         UPDATE meta SET slots = slots + 1;
         INSERT INTO slots VALUES (new.address, 1)
         ON CONFLICT (address) DO UPDATE SET held = held + 1;
+    END
+"""
+_PROGRESS_OUTDATED = """
+    CREATE TRIGGER progress_outdated AFTER UPDATE OF snapshot ON rooms
+    BEGIN
+        DELETE FROM progress WHERE code = new.code;
     END
 """
 _SLOT_FREED = """

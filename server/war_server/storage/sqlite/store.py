@@ -28,7 +28,12 @@ _DESCRIBE = f"""
         empty_since_ms = CASE WHEN NOT $8 THEN coalesce(empty_since_ms, {queries.NOW}) END
     WHERE code = $1
 """
-_LOAD = f"SELECT CAST(snapshot AS BLOB), {queries.STORED} FROM rooms WHERE code = $1"
+# Two columns, which added together are a `Loaded`'s snapshot.
+SAVED = """
+    coalesce((SELECT CAST(data AS BLOB) FROM progress WHERE code = rooms.code), x''),
+    CAST(snapshot AS BLOB)
+"""
+_LOAD = f"SELECT {SAVED}, {queries.STORED} FROM rooms WHERE code = $1"
 _REST = f"UPDATE rooms SET resting = true WHERE code = $1 AND {queries.WILL_REST}"
 _TRIM_PAST = f"DELETE FROM past WHERE {queries.TOO_OLD_TO_KEEP.format(code='$1', number='$2')}"
 _RELEASE = f"UPDATE rooms SET {queries.RELEASED} WHERE code = $1"
@@ -46,6 +51,14 @@ def _save_snapshots(rows: int) -> str:
     return f"""
         INSERT INTO rooms (code, address, snapshot) VALUES {values}
         ON CONFLICT (code) DO UPDATE SET snapshot = excluded.snapshot
+    """
+
+
+@lru_cache(_ROWS_AT_ONCE)
+def _save_progress(rows: int) -> str:
+    values = ", ".join(["(?, ?)"] * rows)
+    return f"""
+        INSERT INTO progress VALUES {values} ON CONFLICT (code) DO UPDATE SET data = excluded.data
     """
 
 
@@ -122,19 +135,27 @@ class SqliteStore:
 
     def _save(self, rows: list[Row]) -> list[SaveResult]:
         results, to_describe = [], []
-        values: list[str | bytes] = []
+        snapshots: list[str | bytes] = []
+        progress: list[str | bytes] = []
         for row in rows:
-            results.append(SaveResult.DONE if row.code in self._loaded else SaveResult.LOST)
-            if row.code in self._loaded:
-                values += row.code, row.snapshot
+            if row.code not in self._loaded:
+                results.append(SaveResult.LOST)
+                continue
+            results.append(SaveResult.DONE)
+            if row.is_progress:
+                progress += row.code, row.snapshot
+            else:
+                snapshots += row.code, row.snapshot
                 if row.summary_is_new or row.games:
                     to_describe.append(row)
         # One statement is a transaction by itself.
-        if (to_describe or len(rows) > _ROWS_AT_ONCE) and not self.db.in_transaction:
+        takes_several = to_describe or (snapshots and progress) or len(rows) > _ROWS_AT_ONCE
+        if takes_several and not self.db.in_transaction:
             self.db.execute("BEGIN")
-        while some := values[: 2 * _ROWS_AT_ONCE]:
-            self.db.execute(_save_snapshots(len(some) // 2), some)
-            del values[: len(some)]
+        for statement, values in ((_save_snapshots, snapshots), (_save_progress, progress)):
+            while some := values[: 2 * _ROWS_AT_ONCE]:
+                self.db.execute(statement(len(some) // 2), some)
+                del values[: len(some)]
         for row in to_describe:
             describe(self.db, row)
             for number, game in row.games:
@@ -182,8 +203,8 @@ class SqliteStore:
         return PutAway(code, rests)
 
     def _read(self, code: str) -> Loaded | None:
-        for snapshot, empty_for_ms, has_slot, resting in self._run(_LOAD, code):
-            return Loaded(snapshot, empty_for_ms, bool(has_slot), bool(resting))
+        for progress, snapshot, empty_for_ms, has_slot, resting in self._run(_LOAD, code):
+            return Loaded(progress + snapshot, empty_for_ms, bool(has_slot), bool(resting))
         return None
 
     def _delete(self, code: str) -> None:

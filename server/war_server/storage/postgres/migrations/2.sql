@@ -6,7 +6,8 @@ ALTER TABLE war.meta DROP secret,
 
 ALTER TABLE war.rooms ADD bots integer, ADD empty_since_ms bigint, ADD lasts_ms bigint,
     ADD safe_ms bigint, ADD may_rest boolean NOT NULL DEFAULT false,
-    ADD has_slot boolean NOT NULL DEFAULT false, ADD resting boolean NOT NULL DEFAULT false;
+    ADD has_slot boolean NOT NULL DEFAULT false, ADD resting boolean NOT NULL DEFAULT false,
+    ADD progress bytea NOT NULL DEFAULT '';  -- Last, so that the log can leave out all before it.
 UPDATE war.rooms SET node = NULL, listing = NULL, seeks = NULL, empty_since_ms = least(
     0, 1000 * extract(epoch FROM empty_since - coalesce((SELECT max(seen_at) FROM war.nodes), now()))
 );
