@@ -2,7 +2,9 @@
 
 import { _, say } from "../core/language.js";
 import { pmsg } from "../core/messages.js";
+import { reloadIfOutdated } from "../core/outdated.js";
 import { isSolo } from "../core/saved_state.js";
+import { tables } from "../core/tables.js";
 import { isCrowd } from "../presenter/crowd.js";
 import { stage as stageOf } from "../presenter/tournament.js";
 import { childLock } from "../widgets/child_lock.js";
@@ -219,7 +221,10 @@ export function roomScreen(session) {
   const { changed, tapped, stop } = frames(draw, () => session.here.some((one) => one.isRacing));
 
   /** @type {(event: ServerEvent, before: View | null) => void} */
-  const event = (event, before) => moments.note(event, before);
+  const event = (event, before) => {
+    if (event.type === "joined" && before && event.version !== tables.version) reloadIfOutdated();
+    moments.note(event, before);
+  };
 
   /** @type {(event: ServerEvent, before: View | null, view: View) => void} */
   const tell = (event, before, view) => {

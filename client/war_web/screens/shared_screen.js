@@ -3,7 +3,8 @@
 import { withoutPass } from "../core/invite.js";
 import { _, paragraph, say, shownName } from "../core/language.js";
 import { msg, pmsg } from "../core/messages.js";
-import { isLoopback, ownUrl } from "../core/own_address.js";
+import { reloadIfOutdated } from "../core/outdated.js";
+import { isLoopback } from "../core/own_address.js";
 import { tables } from "../core/tables.js";
 import { likelyLength } from "../presenter/advice.js";
 import { isCrowd } from "../presenter/crowd.js";
@@ -167,15 +168,6 @@ function keepDisplayAwake(signal) {
   signal.addEventListener("abort", () => lock?.release());
   document.addEventListener("visibilitychange", ask, { signal });
   ask();
-}
-
-/** The folder of the page's files is named for their content, so an upgrade changes it. */
-async function reloadIfOutdated() {
-  const ownScript = document.querySelector("script[type=module]")?.getAttribute("src") ?? "";
-  const page = await fetch(ownUrl("."))
-    .then((answer) => (answer.ok ? answer.text() : ""))
-    .catch(() => "");
-  if (page && !page.includes(ownScript)) location.reload();
 }
 
 /** @type {(session: Session) => Part} */
