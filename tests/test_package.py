@@ -21,7 +21,7 @@ from war_protocol import locales
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 REQUIRED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["postgres"]]
 PACKAGES = [path for path in ROOT.glob("*/war_*") if (path / "__init__.py").exists()]
-PAGE_SOURCE = re.compile(r"war_web/(?!bundle/|browser_check).*\.(js|ts)")
+PAGE_SOURCE = re.compile(r"war_web/(?!bundle/|browser_check|styles/shared).*\.(js|ts|css)")
 
 
 def imports_of(path):
@@ -90,8 +90,11 @@ async def test_installed_from_the_wheel_it_hosts_a_game_in_other_languages(insta
     ):
         page, troubles = await browser.new_page(**PHONE, locale="ja"), []
         page.on("pageerror", troubles.append)
-        page.on("response", lambda answer: answer.ok or troubles.append(answer.url))
-        await page.goto((await host.read_until(r"Einladung: (\S+)"))[1])
+        page.on("response", lambda answer: answer.status < 400 or troubles.append(answer.url))
+        invite = (await host.read_until(r"Einladung: (\S+)"))[1]
+        await page.goto(invite.replace("#", "?screen#"))
+        await page.wait_for_selector(".shared")
+        await page.goto(invite)
         assert await page.get_attribute("html", "lang") == "ja"
         await page.wait_for_selector(".languages option", state="attached")
         assert await page.locator(".languages option").count() == len({"en", *locales.files()})
