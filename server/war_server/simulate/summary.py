@@ -51,15 +51,18 @@ class Summary:
         """Bars of equal width, but for a last one that takes in the longest few games."""
         if not self.ended:
             return []
-        nearly_all = percentile(self.rounds, 99)
+        shortest, longest = min(self.rounds), max(self.rounds)
+        spread = percentile(self.rounds, 99) - shortest
         widths = (width * 10**power for power in range(6) for width in (1, 2, 5))
-        width = next(width for width in widths if width * _BARS >= nearly_all)
+        width = next(width for width in widths if width * _BARS > spread)
+        first = (shortest - 1) // width
+        overflow = first + _BARS
         games = Counter[int]()
         for rounds, count in self.rounds.items():
-            games[min((rounds - 1) // width, _BARS)] += count
+            games[min((rounds - 1) // width, overflow)] += count
         return [
-            Bar(bar * width + 1, (bar + 1) * width if bar < _BARS else max(self.rounds), games[bar])
-            for bar in range(min(games), max(games) + 1)
+            Bar(bar * width + 1, longest if bar == overflow else (bar + 1) * width, games[bar])
+            for bar in range(first, max(games) + 1)
         ]
 
 

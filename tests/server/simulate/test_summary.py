@@ -31,6 +31,10 @@ def test_the_longest_few_games_share_the_last_bar():
     assert bars == [*((n, n, 20) for n in range(1, 13)), (13, 500, 2)]
 
 
+def test_bars_are_as_narrow_as_the_spread_allows():
+    assert Summary([game(26)] * 3, 2).histogram() == [(26, 26, 3)]
+
+
 def test_the_tally_of_seconds_does_not_grow_with_the_games():
     summary = Summary((game(seconds=100 + n / 1000) for n in range(5000)), 2)
     assert (summary.games, len(summary.seconds)) == (5000, 51)
