@@ -146,8 +146,10 @@ class Client:
             await self.wait_until(lambda: endings)
         finally:
             self.listeners.remove(listen)
-        if endings[0]:
-            raise endings[0]
+        if refusal := endings[0]:
+            if advice := slips.advise_on_field(command, (refusal.values or {}).get("field")):
+                refusal.add_note(advice)
+            raise refusal
 
     def flip(self) -> bool:
         """Flip if `can_flip`. Returns whether it did."""

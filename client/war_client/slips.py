@@ -3,13 +3,13 @@
 from collections.abc import Callable, Coroutine, Generator
 from contextlib import AbstractAsyncContextManager
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, get_args
 
 from msgspec.structs import fields
 
 from war_protocol import Rules
 from war_protocol.codec import MSGPACK
-from war_protocol.commands import COMMANDS, Command
+from war_protocol.commands import COMMANDS, ChangeRules, Command
 from war_protocol.events import Event
 
 _P = ParamSpec("_P")
@@ -21,10 +21,22 @@ def check_command(given: object) -> None:
     """Raises `TypeError` for what cannot be sent. Whether a value is allowed, the server says."""
     if not isinstance(given, Command):
         raise TypeError(_not_a_command(given))
+    if isinstance(given, ChangeRules) and not isinstance(given.rules, dict):
+        raise TypeError('Write commands.ChangeRules({"jokers": True}), or SetRules(Rules(...)).')
     try:
         MSGPACK.encode(given)
     except (TypeError, OverflowError, UnicodeError) as error:
         raise TypeError(f"{_call_of(type(given))} takes only plain values: {error}.") from None
+
+
+def advise_on_field(command: Command, name: object) -> str | None:
+    """For a field whose value the server has refused."""
+    if name == "player":
+        return "A player is an id: write client.player, or the id of one of client.view.members."
+    kind = next((field.type for field in fields(command) if field.name == name), None)
+    if (words := get_args(kind)) and all(isinstance(word, str) for word in words):
+        return f"Write one of {', '.join(map(repr, words))}."
+    return "Write True or False." if kind is bool else None
 
 
 def check_text(given: object, what: str, example: str) -> None:

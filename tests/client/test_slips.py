@@ -36,6 +36,7 @@ async def test_what_is_no_command_is_answered_with_the_one_to_write(ann):
         (Rules(), "a command such as commands.Start()"),
         (events.ChatCleared(), "events.ChatCleared is something that the server sends"),
         (events.Started, "events.Started is something that the server sends"),
+        (commands.ChangeRules(Rules()), 'Write commands.ChangeRules({"jokers": True})'),
         (commands.Kick(ann), "commands.Kick(player=...) takes only plain values"),
     ):
         with says(advice):
@@ -43,6 +44,16 @@ async def test_what_is_no_command_is_answered_with_the_one_to_write(ann):
         with says(advice):
             ann.send(slip)
     await ann.do(commands.AddBot())
+
+
+async def test_a_refused_field_has_a_note_on_what_it_takes(ann):
+    for slip, advice in (
+        (commands.AddBot("quick"), "Write one of 'slow', 'medium', 'fast'."),
+        (commands.Kick(ann.view.members[0]), "A player is an id"),
+        (commands.Lock("yes"), "Write True or False."),
+    ):
+        with says(advice, war_client.Failure):
+            await ann.do(slip)
 
 
 async def test_a_wrong_argument_is_named(ann, url):
