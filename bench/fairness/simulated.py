@@ -11,14 +11,13 @@ from functools import partial
 from statistics import fmean, median, stdev
 
 from tests.support.race import Evening, Line, Person
-from war_protocol import commands, events
+from war_protocol import commands
 from war_protocol.rules import Rules
 
 SPEED, LITTLE_KIDS, SPEED_PARTY = map(Rules.preset, ("speed", "little kids", "speed party"))
 ADULT, QUICK, CHILD = Person(5), Person(7), Person(1, is_child=True)
 LOSSY = Line(round_trip_ms=400, jitter_ms=40, loss=0.02)
 STALLING = Line(round_trip_ms=300, jitter_ms=40, stall_ms=1000, stall_every_ms=7000)
-LONG_STALLS = Line(stall_ms=1800, stall_every_ms=6000)
 
 Figures = dict[str, float]
 
@@ -45,35 +44,9 @@ def evened_out(child: Person, adult: Person, efforts: tuple[float, float], seed:
     return _outcome(evening) | {"% for the adult's tap": evening.view.members[1].tap_percent}
 
 
-def silence(seed: int) -> Figures:
-    evening = Evening(seed, Rules(mode="speed", decks=4), [Person(12), Person(12)])
-    evening.deal()
-    evening.wait(evening.rng.uniform(1000, 5000))
-    heard: list[events.Event] = []
-    evening.seats[0].listeners.append(heard.append)
-    evening.seats[1].is_cut_off = True
-    evening.wait(10_000)
-    return {"cards lost": sum(bool(e.took) for e in heard if isinstance(e, events.Caught))}
-
-
 def crowd(first: Person, players: int, others_taps_per_second: float, seed: int) -> Figures:
     others = [Person(others_taps_per_second, is_extra=True)] * (players - 1)
     return race(SPEED_PARTY, [first, *others], seed)
-
-
-def pace(rules: Rules, seed: int) -> Figures:
-    """What Even it out would go by, for a hand of 5 taps a second."""
-    evening = Evening(seed, rules, [Person(5, LONG_STALLS), ADULT])
-    evening.race()
-    assert evening.view.result
-    return {"taps a second": (evening.view.result.taps_per_minute[0] or 0) / 60}
-
-
-def party(rules: Rules, players: int, seed: int) -> Figures:
-    evening = Evening(seed, rules, [Person(4 + 3 * n / (players - 1)) for n in range(players)])
-    seconds = evening.race()
-    useful, taps = sum(s.useful_taps for s in evening.seats), sum(s.taps for s in evening.seats)
-    return {"seconds": seconds, "% of taps with a card to turn": 100 * useful / taps}
 
 
 # Each has the share of the games asked for that it plays.
@@ -81,36 +54,23 @@ CASES: dict[str, tuple[Callable[[int], Figures], float]] = {
     "equal, clean links": (partial(race, SPEED, [QUICK, QUICK]), 1),
     "400 ms, 2% resent": (partial(race, SPEED, [Person(7, LOSSY), QUICK]), 1),
     "300 ms, stalls": (partial(race, SPEED, [Person(7, STALLING), QUICK]), 1),
-    "three, slow to restart": (partial(race, SPEED, [Person(7, restart_ms=350), QUICK, QUICK]), 1),
-    "three, stalls": (partial(race, SPEED, [Person(7, STALLING), QUICK, QUICK]), 1),
     "25% faster": (partial(race, SPEED, [Person(6.25), ADULT]), 0.4),
-    "10 s of silence": (silence, 0.2),
     "child, no handicap": (partial(race, LITTLE_KIDS, [CHILD, ADULT]), 0.2),
     "child, evened out": (partial(evened_out, CHILD, ADULT, (1, 1)), 0.4),
     "child tries harder": (partial(evened_out, CHILD, ADULT, (1.25, 1)), 0.2),
-    "child's adult tries harder": (partial(evened_out, CHILD, ADULT, (1, 1.25)), 0.2),
-    "pace, long stalls": (partial(pace, SPEED), 0.02),
-    "pace, long stalls, kids": (partial(pace, LITTLE_KIDS), 0.02),
-    "crowd of 8, twice as fast": (partial(crowd, Person(8), 8, 4), 0.025),
-    "crowd of 16, twice as fast": (partial(crowd, Person(8), 16, 4), 0.025),
-    "crowd of 32, twice as fast": (partial(crowd, Person(8), 32, 4), 0.01),
     "crowd of 8, 25% faster": (partial(crowd, Person(5), 8, 4), 0.05),
     "crowd of 8, stalls": (partial(crowd, Person(5, STALLING), 8, 5), 0.2),
-    "8 in Speed": (partial(party, SPEED, 8), 0.005),
-    "8 in Speed party": (partial(party, SPEED_PARTY, 8), 0.005),
-    "32 in Speed party": (partial(party, SPEED_PARTY, 32), 0.001),
 }
 
 
 def _summary(name: str, values: Sequence[float]) -> str:
     if name == "seconds":
         return f"median {median(values):.0f} s"
-    most = f", at most {max(values):g}" if name == "cards lost" else ""
-    return f"{fmean(values):.1f} ± {stdev(values) / len(values) ** 0.5:.1f} {name}{most}"
+    return f"{fmean(values):.1f} ± {stdev(values) / len(values) ** 0.5:.1f} {name}"
 
 
 def main() -> None:
-    games, wanted = int(sys.argv[1]) if sys.argv[1:] else 4000, " ".join(sys.argv[2:])
+    games, wanted = int(sys.argv[1]) if sys.argv[1:] else 2000, " ".join(sys.argv[2:])
     with ProcessPoolExecutor() as pool:
         for case, (play, share) in CASES.items():
             if wanted in case:

@@ -33,8 +33,6 @@ class Event(msgspec.Struct, gc=False):
     by_table: bool = False
     waiting: list[int] | None = None
     code: str = ""
-    player: str = ""
-    players: list[str] | None = None
 
 
 unpack_events = msgspec.msgpack.Decoder(list[Event]).decode

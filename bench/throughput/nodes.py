@@ -8,10 +8,9 @@ from typing import Any
 import psutil
 import uvloop
 
-from bench.harness.load import Crowd
+from bench.harness.load import Crowd, brief
 from bench.harness.servers import War, pin_load_generator
 from bench.harness.sockets import Socket
-from bench.throughput.alone import brief
 from tools.postgres import Postgres
 
 ROOMS, WARM_UP_S, WINDOW_S = 250, 5, 20
@@ -91,7 +90,7 @@ async def measure(postgres: Postgres, way: str) -> dict[str, float]:
 
 
 async def main(postgres: Postgres) -> None:
-    for way in ("SQLite", "direct", "forwarded") * 2:
+    for way in ("SQLite", "direct", "forwarded"):
         print(f"{way}: {brief(await measure(postgres, way))}", flush=True)
 
 

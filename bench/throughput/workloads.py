@@ -10,7 +10,7 @@ from bench.harness.servers import Server
 
 Report = dict[str, float]
 # A player whose last flip is unanswered skips a turn, so a server that lags is sent fewer.
-_LEAST_SHARE_OF_PACE = 0.9
+LEAST_SHARE_OF_PACE = 0.9
 
 
 class Workload(Protocol):
@@ -32,7 +32,7 @@ class Playing:
         )
         for crowd, figures in zip(crowds, played, strict=True):
             pace = (self.flips_per_s or 0) * len(crowd.players)
-            if figures.flips_per_s < _LEAST_SHARE_OF_PACE * pace:
+            if figures.flips_per_s < LEAST_SHARE_OF_PACE * pace:
                 print(f"warning: {crowd.server.name} did not hold {pace:.0f} flips a second")
             crowd.leave()
         return [asdict(figures) for figures in played]
