@@ -45,7 +45,6 @@ class Line:
 class Person:
     taps_per_second: float
     line: Line = field(default_factory=Line)
-    restart_ms: int = 0  # After watching others' war.
     is_child: bool = False
     is_extra: bool = False  # One of a crowd: see `Extra`.
 
@@ -122,13 +121,9 @@ class Seat:
         self.person = person
         self.session = Session(hello)
         self.listeners: list[Callable[[events.Event], None]] = []
-        self.taps = self.useful_taps = 0
-        self.is_cut_off = False
         self._evening = evening
         self._phase_ms = evening.rng.uniform(0, person.line.stall_every_ms)
         self._arrives_ms = {"up": 0.0, "down": 0.0}
-        self._rests_until_ms = 0.0
-        self._is_bystander = False
         self._connection = evening.router.connect(self, f"address {id(self)}")
         self.session.opened(int(evening.now_ms))
         self._tick()
@@ -148,28 +143,19 @@ class Seat:
     def _hear(self, data: bytes) -> None:
         now_ms = self._evening.now_ms
         for event in self.session.receive(data, int(now_ms)):
-            if isinstance(event, events.War):
-                self._is_bystander = self.session.seat not in event.seats
-            elif isinstance(event, events.RoundOver) and event.depth and self._is_bystander:
-                self._rests_until_ms = now_ms + self.person.restart_ms
             for listener in self.listeners:
                 listener(event)
 
     def _tap(self) -> None:
         evening = self._evening
-        if self.person.restart_ms and evening.now_ms < self._rests_until_ms:
-            evening.at(self._rests_until_ms, self._tap)
-            return
         if self.session.is_racing and not self.session.starts_in_ms(int(evening.now_ms)):
-            self.taps += 1
-            self.useful_taps += self.session.can_flip(int(evening.now_ms))
             self.session.tap(int(evening.now_ms))
             self._send_outgoing()
         evening.at(evening.now_ms + self.person.gap_ms(evening.rng), self._tap)
 
     def _tick(self) -> None:
         self.session.tick(int(self._evening.now_ms))
-        assert self.session.wants_link or self.is_cut_off, "this model has no redialling"
+        assert self.session.wants_link, "this model has no redialling"
         self._send_outgoing()
         self._evening.at(self._evening.now_ms + _TICK_MS, self._tick)
 
@@ -186,8 +172,6 @@ class Seat:
         router.flush(now_ms)
 
     def _carry(self, direction: str, action: Callable[[], object]) -> None:
-        if self.is_cut_off:
-            return
         evening = self._evening
         at_ms = self.person.line.arrival_ms(evening.now_ms, self._phase_ms, evening.rng)
         self._arrives_ms[direction] = max(self._arrives_ms[direction], at_ms)
