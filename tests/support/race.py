@@ -10,7 +10,7 @@ from itertools import count
 from tests.support.storage import MemoryStorage
 from tests.support.world import StrictMonitor
 from war_client.session import Session
-from war_protocol import commands, events
+from war_protocol import commands
 from war_protocol.codec import MSGPACK
 from war_protocol.rules import Rules
 from war_protocol.view import View
@@ -120,7 +120,6 @@ class Seat:
     def __init__(self, evening: Evening, person: Person, hello: commands.Command) -> None:
         self.person = person
         self.session = Session(hello)
-        self.listeners: list[Callable[[events.Event], None]] = []
         self._evening = evening
         self._phase_ms = evening.rng.uniform(0, person.line.stall_every_ms)
         self._arrives_ms = {"up": 0.0, "down": 0.0}
@@ -141,10 +140,7 @@ class Seat:
         raise AssertionError(reason)
 
     def _hear(self, data: bytes) -> None:
-        now_ms = self._evening.now_ms
-        for event in self.session.receive(data, int(now_ms)):
-            for listener in self.listeners:
-                listener(event)
+        self.session.receive(data, int(self._evening.now_ms))
 
     def _tap(self) -> None:
         evening = self._evening
