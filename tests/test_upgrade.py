@@ -18,7 +18,8 @@ from tests.support.releases import FIRST, RELEASES, SECOND, install
 from war_protocol import commands
 
 BANNED = "203.0.113.7"
-CLASSIC = "--name", "Ann", "--round-limit", 30, "--flip-timeout", "none", "--auto"
+# With four decks nobody runs out of cards before the last round.
+CLASSIC = "--name", "Ann", "--auto", "--decks", 4, "--round-limit", 30, "--flip-timeout", "none"
 
 
 @pytest.fixture
@@ -57,20 +58,24 @@ async def join_on_the_old_page(page, invite, commit, mutes=False):
         await press(page, "whale", *setting, "Close")
 
 
-async def play_a_round(page, ann, number):
-    """Bo flips for himself, which only a page that is back in its seat can do."""
-    settled = asyncio.create_task(ann.read_until(rf"Round {number}\b"))
-    while not settled.done():
+async def play_some_rounds(page, ann):
+    async def hear_them():
+        for _ in range(3):
+            await ann.read_until(r"Round \d+")
+
+    heard = asyncio.create_task(hear_them())
+    while not heard.done():
         await page.keyboard.press("Space")
-        await asyncio.wait([settled], timeout=0.1)
-    await settled
+        await asyncio.wait([heard], timeout=0.1)
+    await heard
 
 
 async def check_that_the_page_goes_on(page, ann, commit, mutes=False):
-    await play_a_round(page, ann, 5)
+    await page.get_by_text("Reconnecting").first.wait_for(state="hidden")
+    await play_some_rounds(page, ann)
     await page.reload()
     assert await page.locator("script[src$='bundle/page.js']").count() == 1
-    await play_a_round(page, ann, 8)
+    await play_some_rounds(page, ann)
     ann.type("finish\n")
     await ann.read_until("That was the last round. 30 rounds")
     if commit == SECOND:
@@ -149,7 +154,7 @@ async def test_an_operator_upgrades(commit, nodes, page, request, tmp_path):
             room = code_of((await ann.read_until(r"Invite: (\S+)"))[1])
             await join_on_the_old_page(page, f"{servers[-1].url}/{room}", commit, mutes)
             ann.type("start\n")
-            await play_a_round(page, ann, 2)
+            await play_some_rounds(page, ann)
 
         games = [paused_game(servers, {"mode": "speed", "round_limit": 6})]
         if commit == SECOND:
@@ -158,6 +163,7 @@ async def test_an_operator_upgrades(commit, nodes, page, request, tmp_path):
         _, *paused = await asyncio.gather(begin_classic(), *games)
 
         await stop(*servers)
+        await page.get_by_text("Reconnecting").first.wait_for()
         servers = await start([server.port for server in servers], WAR)
 
         await ann.read_until("Connected again")
@@ -186,8 +192,9 @@ async def test_a_family_upgrades(commit, page, unused_tcp_port):
         ) as cy:
             await ann.read_until("Cy joined")
             ann.type("start\n")
-            await play_a_round(page, ann, 2)
+            await play_some_rounds(page, ann)
             await stop(ann)
+            await page.get_by_text("Reconnecting").first.wait_for()
             async with running("host", "--continue", "--auto", typing=True) as ann:
                 await ann.read_until("You are Ann")
                 assert (await ann.read_until(r"Invite: (\S+)"))[1].startswith(f"{invite}#")
