@@ -13,7 +13,8 @@ from tests.support.live import WAR
 from war_cli.main import app
 
 ROOT = Path(__file__).parents[1]
-TEXT = "".join(p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")]
+TEXT = "".join(page.read_text(encoding="utf-8") for page in PAGES)
 LINES = [
     line for block in re.findall(r"```sh\n(.*?)```", TEXT, re.S) for line in block.splitlines()
 ]
