@@ -49,21 +49,18 @@ def map_in_pool(
     # Only now, as a short job would notice the import.
     from concurrent.futures import ProcessPoolExecutor
 
-    on_interrupt = signal.getsignal(signal.SIGINT)
-    with ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=(on_interrupt != signal.SIG_IGN,)
-    ) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         # `pool.map` would submit every batch at once, and keep whatever a slow reader left.
         batches = (
             pool.submit(_do_batch, work, numbers[first : first + batch_size])
             for first in range(0, len(numbers), batch_size)
         )
-        # The first batches start the workers, which inherit this until they have set their own.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # The first batches start the workers. They inherit the hold, and lift it once ready.
+        _hold_interrupts(True)
         try:
             ahead = deque(islice(batches, 3 * workers))
         finally:
-            signal.signal(signal.SIGINT, on_interrupt)
+            _hold_interrupts(False)
         while ahead:
             results = ahead.popleft().result()
             ahead.extend(islice(batches, 1))
@@ -74,9 +71,16 @@ def _do_batch(work: Callable[[int], Result], numbers: range) -> list[Result]:
     return [work(number) for number in numbers]
 
 
-def _start_worker(may_be_interrupted: bool) -> None:
-    if may_be_interrupted:  # Ctrl+C then ends it at once, with no traceback.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+def _hold_interrupts(hold: bool) -> None:
+    """A Ctrl+C that is held is not lost, but comes when the hold is lifted."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _start_worker() -> None:
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # As it is for a script's `job &`.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it at once, with no traceback.
+    _hold_interrupts(False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
