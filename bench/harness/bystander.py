@@ -4,7 +4,6 @@ import socket
 import struct
 import threading
 import time
-from typing import Self
 
 from bench.harness.servers import War
 
@@ -17,10 +16,11 @@ class Bystander:
 
     def __init__(self, server: War, room: str) -> None:
         self.waits_ms: list[float] = []
-        self._server, self._room = server, room
-        self._stop, self._thread = threading.Event(), threading.Thread(target=self._keep_pinging)
-
-    def __enter__(self) -> Self:
+        self._server = server
+        self._stop, self._thread = (
+            threading.Event(),
+            threading.Thread(target=self._keep_pinging, daemon=True),
+        )
         self._socket = socket.create_connection(("127.0.0.1", self._server.port), timeout=30)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._socket.setsockopt(socket.SOL_SOCKET, _SO_TIMESTAMPNS, True)
@@ -29,13 +29,12 @@ class Bystander:
             b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
             b"101",
         )
-        self._ask(self._server.command("join", room=self._room, name="Bystander"), b"joined")
+        self._ask(self._server.command("join", room=room, name="Bystander"), b"joined")
         # With a timeout it would poll before each send, and then wait for this process's GIL.
         self._socket.settimeout(None)
         self._thread.start()
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def leave(self) -> None:
         self._stop.set()
         self._thread.join()
         self._socket.close()

@@ -101,6 +101,17 @@ class Neighbourhood:
             yield
         self.report(Wait(name, size, max(b.worst_ms() for b in self.bystanders), MOST_MS))
 
+    async def add_bystander(self, node: War) -> None:
+        """In a room that the node has itself."""
+        host = Guest(node)
+        await host.link.open(node.port, "/ws")
+        await host.ask("create", name="Host")
+        self.bystanders.append(Bystander(node, host.room))
+
+    async def resume(self, old: Guest) -> Guest:
+        await (guest := await self.visitor()).ask("resume", room=old.room, token=old.token)
+        return guest
+
     async def visitor(self) -> Guest:
         self._guests.append(guest := Guest(self.server))
         await guest.link.open(self.server.port, "/ws")
@@ -137,7 +148,8 @@ class Neighbourhood:
         guest.link.transport.abort()
 
     async def admin(self, command: str, *words: str) -> None:
-        line = sys.executable, "-m", "war_cli", "admin", command, self.store, *words
+        # It shares the crowd's core, and the crowd's pings must not bunch behind it.
+        line = "nice", "-19", sys.executable, "-m", "war_cli", "admin", command, self.store, *words
         # The event loop would fork this large process, and hold up the bystander's thread.
         await asyncio.to_thread(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
 

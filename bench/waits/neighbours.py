@@ -14,15 +14,15 @@ from tempfile import TemporaryDirectory
 
 import uvloop
 
-from bench.harness.bystander import Bystander
 from bench.harness.load import Crowd
 from bench.harness.servers import War, pin_load_generator
 from bench.harness.sockets import CLOSE, frame
 from bench.throughput.nodes import Node
-from bench.waits.neighbourhood import Case, Guest, Neighbourhood, Report, in_batches
+from bench.waits.neighbourhood import SEATS, Case, Guest, Neighbourhood, Report, in_batches
 from bench.waits.wait import Wait
 from tools.postgres import Postgres
 from war_cli.commands.admin import client
+from war_client.session import QUIET_MS
 from war_protocol import locales
 from war_server.admin import messages
 from war_server.storage.interface import Ban
@@ -80,11 +80,11 @@ async def history(hood: Neighbourhood) -> None:
 
 
 async def tournament(hood: Neighbourhood) -> None:
-    rules = {"tournament": 3, "round_limit": 10 * hood.scale}
+    rules = {"tournament": 2, "round_limit": 10 * hood.scale}
     async with hood.during("a tournament of 32, skipped through", f"{10 * hood.scale} rounds"):
         host, *_ = await hood.room(32, rules=rules)
         await host.ask("start")
-        for game in range(1, 4):
+        for game in (1, 2):
             await host.hears("started", game)
             await host.ask("finish")
     await hood.empty()
@@ -153,8 +153,9 @@ async def operating(hood: Neighbourhood) -> None:
         await hood.admin("say", hood.dice.randbytes(100).hex())
         for guest in crowd:
             await guest.hears("said")
+        await asyncio.sleep(QUIET_MS / 1000 + 0.5)  # Having heard together, they ping together.
     with TemporaryDirectory() as folder:
-        backup = [["backup", f"{folder}/copy"]] if hood.store.startswith("--data") else []
+        backup = [["backup", f"{folder}/copy"]] if not hood.owner else []
         for words in (["status"], ["rooms"], ["show", code], ["close", code], ["drain"], *backup):
             async with hood.during(f"war admin {words[0]}", size):
                 await hood.admin(*words)
@@ -166,16 +167,12 @@ async def dropping(hood: Neighbourhood) -> None:
     leavers = hood.dice.sample(crowd, len(crowd) * 9 // 10)
     size = f"{len(leavers)} players"
 
-    async def resume(old: Guest) -> Guest:
-        await (guest := await hood.visitor()).ask("resume", room=old.room, token=old.token)
-        return guest
-
     async with hood.during("connections are cut together", size):
         for guest in leavers:
             guest.link.transport.abort()
         await hood.settle()
     async with hood.during("a crowd resumes at once", size):
-        leavers = await asyncio.gather(*map(resume, leavers))
+        leavers = await asyncio.gather(*map(hood.resume, leavers))
     async with hood.during("connections say goodbye together", size):
         for guest in leavers:
             guest.link.write(frame((1001).to_bytes(2), CLOSE))
@@ -183,20 +180,29 @@ async def dropping(hood: Neighbourhood) -> None:
     await hood.empty()
 
 
-async def losing_a_node(hood: Neighbourhood) -> None:
-    if not hood.owner:
-        return
+async def dying(hood: Neighbourhood) -> None:
+    """It comes last, as on nodes it leaves only one."""
     crowd = await hood.crowd()
-    hood.bystanders.pop().__exit__()
-    async with hood.during("the node that has their rooms dies", f"{len(crowd)} players"):
-        hood.owner.process.kill()
-        while not all(guest.link.closed for guest in crowd):  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
+    size = f"{len(crowd)} players"
+    await in_batches(host.ask("start") for host in crowd[::SEATS])
+    hood.bystanders.pop().leave()
+    if hood.owner:
+        async with hood.during("the node that has their rooms dies", size):
+            hood.owner.process.kill()
+            while not all(guest.link.closed for guest in crowd):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+    else:
+        hood.server.process.kill()
+        hood.server.process.wait()
+        hood.server.start()
+        await hood.add_bystander(hood.server)
+    async with hood.during("a crowd resumes its stored games", size):
+        await asyncio.gather(*map(hood.resume, crowd))
 
 
 CASES: list[Case] = [
     requests, flood, history, tournament, playing_out, listing,
-    arriving, idling, bans, operating, dropping, losing_a_node,
+    arriving, idling, bans, operating, dropping, dying,
 ]  # fmt: skip
 
 
@@ -212,13 +218,13 @@ async def _run(
         stack.enter_context(server)
         store = f"--database={database}" if database else f"--data={server.folder.name}"
         hood = Neighbourhood(server, owner, store, metrics_port, scale, dice, report)
-        for node in filter(None, (server, owner)):  # On each, in a room that it has itself.
-            await (host := Guest(node)).link.open(node.port, "/ws")
-            await host.ask("create", name="Host")
-            hood.bystanders.append(stack.enter_context(Bystander(node, host.room)))
+        for node in filter(None, (server, owner)):
+            await hood.add_bystander(node)
         for case in cases:
             await case(hood)
             gc.collect()
+        for bystander in hood.bystanders:
+            bystander.leave()
         await hood.empty()
 
 
