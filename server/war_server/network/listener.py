@@ -20,11 +20,13 @@ from war_server.network.http.connection import HttpConnection
 from war_server.network.http.limits import HttpLimits, Slot
 from war_server.network.http.routes import Routes
 from war_server.network.pacing import Kind
+from war_server.network.turnstile import Turnstile
 
 # A browser keeps six connections for a page's files, and opens more for its websockets.
 _HTTP_CONNECTIONS_PER_PERSON = 8
 _BACKLOG = 4096
-_ACCEPTS_PER_TURN, _TLS_ACCEPTS_PER_TURN = 10, 3  # Each is a handshake to come.
+_ACCEPTS_PER_TURN = 9
+_HANDSHAKE_WORK = 75
 _ACCEPT_PAUSE_S = 0.1
 # Left alone, the kernel would hold megabytes for each peer that floods or does not read.
 _KERNEL_BUFFERS = {socket.SO_RCVBUF: 16 * 1024, socket.SO_SNDBUF: 64 * 1024}
@@ -91,6 +93,7 @@ class Listener:
         self._limits = HttpLimits(per_address, self._give_way)
         # A task that referred to itself would keep its buffers until the collector's rare pass.
         self._tasks: dict[Slot, asyncio.Task[None]] = {}
+        self._handshakes = Turnstile(_HANDSHAKE_WORK)
         self._accepting = asyncio.create_task(self._accept_forever())
 
     async def aclose(self) -> None:
@@ -99,12 +102,11 @@ class Listener:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _accept_forever(self) -> None:
-        at_once = _TLS_ACCEPTS_PER_TURN if self._tls else _ACCEPTS_PER_TURN
         while True:
             try:
                 self._admit(*await self._loop.sock_accept(self._listening))
                 with suppress(BlockingIOError):
-                    for _ in range(at_once - 1):
+                    for _ in range(_ACCEPTS_PER_TURN):
                         self._admit(*self._listening.accept())
                 await asyncio.sleep(0)
             except ConnectionError:
@@ -133,6 +135,8 @@ class Listener:
             connection.setblocking(False)
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             async with asyncio.timeout(self._config.handshake_timeout_s):
+                if self._tls:
+                    await self._wait_for_handshake(connection)
                 transport, _ = await self._loop.connect_accepted_socket(
                     lambda: http, connection, ssl=self._tls
                 )
@@ -155,6 +159,17 @@ class Listener:
                 connection.close()
             elif not is_websocket:
                 transport.abort()
+
+    async def _wait_for_handshake(self, connection: socket.socket) -> None:
+        """Its turn counts from the client's hello, as that is what costs a signature."""
+        if sys.platform != "win32":  # Its event loop cannot watch a socket without reading it.
+            has_hello = asyncio.Event()
+            self._loop.add_reader(connection.fileno(), has_hello.set)
+            try:
+                await has_hello.wait()
+            finally:
+                self._loop.remove_reader(connection.fileno())
+        await self._handshakes.wait()
 
     def _give_way(self, slot: Slot) -> None:
         self._monitor.refused("http_gave_way")
