@@ -239,7 +239,9 @@ class World:
         while self.probed:
             self.router.hear(self.probed.pop().connection, self.now_ms)
         self.router.flush(self.now_ms)
-        while any(queue.waiting for queue in self.router.rooms.queues):
+        while any(
+            queue.waiting and queue.due_ms <= self.now_ms for queue in self.router.rooms.queues
+        ):
             self.router.flush(self.now_ms)
 
     def save_all(self):

@@ -62,6 +62,7 @@ class Policy:
 
         def tell(live: LiveRoom, now_ms: int) -> None:
             rooms.publish(live, live.room.note_drain(self.is_draining, now_ms), now_ms)
+            rooms.broadcasts.charge(live.work)
 
         rooms.for_each(tell, now_ms, then)
 

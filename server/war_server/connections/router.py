@@ -144,7 +144,7 @@ class Router:
             if not self.scheduler.run_ready() and not had_answers:
                 break
         for queue in self.rooms.queues:
-            queue.end_turn()
+            queue.end_turn(now_ms)
 
     def _note_gone(self, connection: Connection, now_ms: int) -> None:
         if live := connection.live:  # While it queued, its player may have come back.

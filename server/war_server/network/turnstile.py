@@ -33,7 +33,7 @@ class Turnstile:
         await through.wait()
 
     def _next_turn(self) -> None:
-        self._queue.end_turn()
+        self._queue.end_turn(0)
         self._turn_is_ending = bool(self._queue.waiting)
         if self._turn_is_ending:
             while self._queue.run(0):

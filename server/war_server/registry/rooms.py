@@ -17,7 +17,7 @@ from war_server.registry.public_list import PublicList
 from war_server.registry.residency import Residency, Then
 from war_server.registry.saver import Saver
 from war_server.registry.table_flips import TableFlips
-from war_server.registry.timers import Timers
+from war_server.registry.timers import NEVER_MS, Timers
 from war_server.registry.work_queue import WORK_A_TURN, WorkQueue
 from war_server.room.keeping import Keeping
 from war_server.room.members.roster import AWAY_GRACE_MS
@@ -29,6 +29,8 @@ from war_server.room.snapshot import RoomState
 from war_server.storage.interface import Failed, Keep, Loaded, SaveResult, Slot, Storage
 
 _SOON_MS = 100
+# Clients ping after a quiet spell, so those who were told together would then ping together.
+_BROADCAST_REST_MS = 10
 SLOTS_A_MINUTE = 30  # For one address. Each may delete a room, while saves wait.
 
 
@@ -47,7 +49,8 @@ class Registry:
     ) -> None:
         self.invites, self.unix_s, self.dealer = Invites(), unix_s, dealer
         # Comings and goings share a queue, so that nobody comes back before they have gone.
-        self.arrivals, self.commands, self.broadcasts = WorkQueue(), WorkQueue(), WorkQueue()
+        self.arrivals, self.commands = WorkQueue(), WorkQueue()
+        self.broadcasts = WorkQueue(_BROADCAST_REST_MS)
         self.public_list = PublicList(self.broadcasts)
         self.residency = Residency(
             storage, monitor, self._bring_to_life, self._forget, quotas.resting_days, now_ms
@@ -124,7 +127,10 @@ class Registry:
     def for_each(
         self, act: Callable[[LiveRoom, int], int | None], now_ms: int, then: Then | None = None
     ) -> None:
-        """A few rooms in each turn. `then` gets the sum of what `act` returned."""
+        """A few rooms in each turn. `then` gets the sum of what `act` returned.
+
+        Each is charged for a look at its members. An `act` that does more charges for that.
+        """
         total = 0
 
         def visit(live: LiveRoom, now_ms: int) -> None:
@@ -135,7 +141,7 @@ class Registry:
                 self.set_aside(live, error, now_ms)
 
         for live in self.in_memory():
-            self.broadcasts.do(live.work, partial(visit, live), now_ms)
+            self.broadcasts.do(1 + len(live.links) // 2, partial(visit, live), now_ms)
         if then:
             self.broadcasts.do(0, lambda now_ms: then(total, now_ms), now_ms)
 
@@ -146,6 +152,7 @@ class Registry:
             if live.gate.is_full:
                 return 0
             self.publish(live, live.room.announce(text), now_ms)
+            self.broadcasts.charge(live.work)
             return len(live.connections)
 
         self.for_each(tell, now_ms, then)
@@ -154,10 +161,12 @@ class Registry:
         self.residency.set_aside(live.code, error, now_ms)
 
     def next_deadline(self) -> int:
+        due_ms = NEVER_MS
         for queue in self.queues:
             if queue.waiting:
-                return 0
+                due_ms = min(due_ms, queue.due_ms)
         return min(
+            due_ms,
             self.residency.sweep_at_ms,
             self._timers.due_ms,
             self._probe_timers.due_ms,

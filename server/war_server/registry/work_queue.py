@@ -18,9 +18,16 @@ Job = Callable[[int], object]  # It is given the time at which it runs.
 class WorkQueue:
     """First in, first out. A job runs at once if none waits and the turn has room for it."""
 
-    def __init__(self) -> None:
+    def __init__(self, rest_ms: int = 0) -> None:
+        """While jobs wait, it has a share at most every `rest_ms`."""
         self.waiting: deque[tuple[int, Job]] = deque()
-        self._left = WORK_A_TURN
+        self.share = self._left = WORK_A_TURN
+        self._rest_ms, self._next_share_ms = rest_ms, 0
+
+    @property
+    def due_ms(self) -> int:
+        """When it needs a turn, if jobs wait."""
+        return 0 if self._left > 0 else self._next_share_ms
 
     @property
     def has_room(self) -> bool:
@@ -49,5 +56,8 @@ class WorkQueue:
         job(now_ms)
         return True
 
-    def end_turn(self) -> None:
-        self._left = WORK_A_TURN
+    def end_turn(self, now_ms: int) -> None:
+        if not self.waiting:
+            self._left = self.share
+        elif now_ms >= self._next_share_ms:
+            self._left, self._next_share_ms = self.share, now_ms + self._rest_ms
