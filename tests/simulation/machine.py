@@ -128,6 +128,8 @@ class Machine:
         storage = SlowStorage(database, node.id, lambda job: work(job, take_answer))
         monitor, entropy, now_ms = StrictMonitor(), sim.rng.randbytes, lambda: sim.time.now_ms
         rooms = Registry(Quotas(), storage, monitor, entropy, lambda: now_ms() // 1000, now_ms())
+        for queue in rooms.queues if node.id % 3 == 0 else ():
+            queue.share = 1  # As in a crowd, its work has to queue.
         router = Router(rooms)
         period = LeasePeriod(node.id, is_serving, router, self, now_ms, self, self._dial, hang_up)
         self.period = period

@@ -66,6 +66,7 @@ class Simulation:
         self.rng = random.Random(seed)
         self.time = Timeline()
         self.healed = False
+        self._is_busy = seed % 3 == 0  # Then each queue does one job a turn.
         self.faults = Counter()
         self.router = self.driver = self._loop = None
         self.players = []
@@ -270,6 +271,8 @@ class Simulation:
         storage = SlowStorage(self, self._loop)
         monitor, entropy = StrictMonitor(), self.rng.randbytes
         rooms = Registry(Quotas(), storage, monitor, entropy, self.time.unix_s, self.time.now_ms)
+        for queue in rooms.queues if self._is_busy else ():
+            queue.share = 1
         self.router = Router(rooms)
         self.driver = Driver(
             self.router, self._loop, lambda: self.time.now_ms, lambda: None, self.checks.end_of_turn

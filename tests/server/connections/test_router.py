@@ -145,14 +145,18 @@ def test_bots_and_watchers_are_limited():
 
 
 @pytest.mark.limit("Flips in all games")
-def test_hurried_games_share_one_allowance(world):
-    watchers = [world.game(decks=4, round_limit=100_000)[0] for _ in range(20)]
+@pytest.mark.parametrize("games", [20, 400])
+def test_hurried_games_share_one_allowance(games):
+    world = World(max_rooms_per_address=games, max_connections_per_address=2 * games)
+    watchers = [world.lobby(decks=4, round_limit=100_000)[0] for _ in range(games)]
+    for watcher in watchers:
+        watcher.do("start")
     for watcher in watchers:
         watcher.do("finish")
     world.wait(3000)
     before = sum(len(watcher.seen(events.Flipped)) for watcher in watchers)
-    world.wait(1000)
-    assert 3000 < sum(len(watcher.seen(events.Flipped)) for watcher in watchers) - before <= 4000
+    world.wait(2000)
+    assert 6000 < sum(len(watcher.seen(events.Flipped)) for watcher in watchers) - before <= 8000
 
 
 def test_guessing_codes_is_slow_but_never_costs_a_neighbour_their_seat(world):
