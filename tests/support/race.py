@@ -140,7 +140,7 @@ class Seat:
         raise AssertionError(reason)
 
     def _hear(self, data: bytes) -> None:
-        self.session.receive(data, int(self._evening.now_ms))
+        list(self.session.receive(data, int(self._evening.now_ms)))
 
     def _tap(self) -> None:
         evening = self._evening
