@@ -420,7 +420,7 @@ PRESETS = {
     "Speed": _preset(mode="speed"),
     "First game": _preset(round_limit=26, face_down=1, flip_timeout_s=None, ask_higher=True),
     "Little kids": _preset(mode="speed", max_flip_rate=2, face_down=1, time_limit_s=180),
-    # `docs/rules.md` has the figures that these two were tuned by.
+    # `docs/simulate.md` has the figures that these two were tuned by.
     "Party": _preset(decks=4, face_down=1, round_limit=50, comeback=True),
     "Speed party": _preset(
         mode="speed", decks=4, face_down=0, time_limit_s=90, comeback=True, catch_points=2
