@@ -28,14 +28,14 @@ COLOUR_NAMES = {name.id: name for name in (
 SYMBOL_NAMES = {name.id: name for name in (
     pmsg("symbol", "dog"), pmsg("symbol", "frog"), pmsg("symbol", "rocket"),
     pmsg("symbol", "panda"), pmsg("symbol", "apple"), pmsg("symbol", "whale"),
-    pmsg("symbol", "bee"), pmsg("symbol", "train"), pmsg("symbol", "pig"),
+    pmsg("symbol", "bee"), pmsg("symbol", "train"), pmsg("symbol", "balloon"),
     pmsg("symbol", "cactus"), pmsg("symbol", "penguin"), pmsg("symbol", "banana"),
     pmsg("symbol", "octopus"), pmsg("symbol", "ball"), pmsg("symbol", "tiger"),
     pmsg("symbol", "rainbow"), pmsg("symbol", "turtle"), pmsg("symbol", "rabbit"),
     pmsg("symbol", "mushroom"), pmsg("symbol", "chick"), pmsg("symbol", "elephant"),
-    pmsg("symbol", "strawberry"), pmsg("symbol", "monkey"), pmsg("symbol", "fish"),
+    pmsg("symbol", "strawberry"), pmsg("symbol", "dolphin"), pmsg("symbol", "fish"),
     pmsg("symbol", "cat"), pmsg("symbol", "sunflower"), pmsg("symbol", "cow"),
     pmsg("symbol", "ladybird"), pmsg("symbol", "koala"), pmsg("symbol", "melon"),
-    pmsg("symbol", "snake"), pmsg("symbol", "horse"), pmsg("symbol", "dolphin"),
-    pmsg("symbol", "bear"), pmsg("symbol", "balloon"), pmsg("symbol", "crown"),
+    pmsg("symbol", "snake"), pmsg("symbol", "horse"), pmsg("symbol", "bear"),
+    pmsg("symbol", "crown"), pmsg("symbol", "monkey"), pmsg("symbol", "pig"),
 )}  # fmt: skip
