@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-import ssl
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import replace
@@ -20,8 +19,9 @@ from war_server.logs import log
 from war_server.loop import Driver
 from war_server.monitor import Monitor
 from war_server.network.addresses import TUNNEL
+from war_server.network.certificate import Certificate
 from war_server.network.http.routes import Routes
-from war_server.network.listener import Listener, listen, load_tls
+from war_server.network.listener import Listener, listen
 from war_server.network.pacing import BURST_SECONDS, Pacing
 from war_server.network.websocket.connection import SocketContext, WebSocket
 from war_server.network.websocket.sockets import Sockets
@@ -38,7 +38,7 @@ class Server:
         self._budgets = buckets(rate, rate * BURST_SECONDS)
         self._pacing = Pacing(rate, core.parts.now_ms)
 
-    def accept(self, on: socket.socket, how: Config, tls: ssl.SSLContext | None) -> Listener:
+    def accept(self, on: socket.socket, how: Config, tls: Certificate | None) -> Listener:
         core, sockets, monitor, budgets = self.core, self.sockets, self.monitor, self._budgets
 
         @lru_cache(1)
@@ -84,7 +84,7 @@ async def serving(
     policy = Policy(config.public_rooms, config.public_chat)
     parts = Parts(config, sockets, monitor, now_ms, policy, dealer)
     async with AsyncExitStack() as stack:
-        tls = load_tls(config)
+        tls = Certificate(config.cert, config.key) if config.cert else None
         try:
             core = await stack.enter_async_context((new_core or _core)(parts))
         except StorageError as error:

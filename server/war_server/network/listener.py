@@ -7,7 +7,6 @@ running out of file descriptors is noticed on every event loop.
 import asyncio
 import errno
 import socket
-import ssl
 import sys
 from contextlib import suppress
 from functools import partial
@@ -16,6 +15,7 @@ from war_protocol.errors import Refused
 from war_server.config import Config, PortBusy, StartError
 from war_server.logs import log
 from war_server.network import addresses
+from war_server.network.certificate import Certificate
 from war_server.network.http.connection import HttpConnection
 from war_server.network.http.limits import HttpLimits, Slot
 from war_server.network.http.routes import Routes
@@ -69,23 +69,8 @@ def _answers_here(port: int) -> bool:
         return port != 0 and caller.connect_ex(("127.0.0.1", port)) == 0
 
 
-def load_tls(config: Config) -> ssl.SSLContext | None:
-    if config.cert is None:
-        return None
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    try:
-        context.load_cert_chain(config.cert, config.key, password="")
-    except OSError as error:
-        raise StartError(
-            f"--cert and --key must be a matching pair of PEM files, with no password: {error}."
-        ) from None
-    return context
-
-
 class Listener:
-    def __init__(
-        self, listening: socket.socket, tls: ssl.SSLContext | None, routes: Routes
-    ) -> None:
+    def __init__(self, listening: socket.socket, tls: Certificate | None, routes: Routes) -> None:
         self._listening, self._tls, self._routes = listening, tls, routes
         self._config, self._monitor = routes.config, routes.monitor
         self._loop = asyncio.get_running_loop()
@@ -138,7 +123,7 @@ class Listener:
                 if self._tls:
                     await self._wait_for_handshake(connection)
                 transport, _ = await self._loop.connect_accepted_socket(
-                    lambda: http, connection, ssl=self._tls
+                    lambda: http, connection, ssl=self._tls.context() if self._tls else None
                 )
             if refusal:
                 await self._routes.refuse(http, refusal, slot.address)
