@@ -180,6 +180,7 @@ class ThreadedServer:
                 port=port,
                 farewell=closings.HOST_STOPPED.id,
                 quotas=_QUOTAS,
+                is_home=True,
                 **self._settings,
             )
             try:

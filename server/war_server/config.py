@@ -31,6 +31,7 @@ class Config:
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     allowed_origins: tuple[str, ...] = ()
     is_tunnel: bool = False  # For the port that a tunnel forwards to.
+    is_home: bool = False  # Under `war host`, where a proxy in front is taken for a tunnel.
     metrics_bind: str = "127.0.0.1"
     metrics_port: int | None = None
     quotas: Quotas = field(default_factory=Quotas)

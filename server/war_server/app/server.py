@@ -46,8 +46,12 @@ class Server:
             now_ms, end_turn_soon = core.parts.now_ms, driver.end_turn_soon
             return SocketContext(how, router, sockets, monitor, budgets, now_ms, end_turn_soon)
 
-        def open_websocket(transport: asyncio.Transport, codec: Codec, address: str) -> WebSocket:
-            return WebSocket(context(core.router, core.driver), transport, codec, address)
+        def open_websocket(
+            transport: asyncio.Transport, codec: Codec, address: str, by_tunnel: bool
+        ) -> WebSocket:
+            return WebSocket(
+                context(core.router, core.driver), transport, codec, address, by_tunnel
+            )
 
         routes = Routes(how, lambda: core.router, self._pacing, monitor, open_websocket)
         return Listener(on, tls, routes)

@@ -39,6 +39,16 @@ def client_address(peer: Address, headers: Mapping[str, str], config: Config) ->
     return peer
 
 
+def is_by_tunnel(headers: Mapping[str, str], config: Config) -> bool:
+    """The headers need no trust, as whoever forges them only loses by it."""
+    if not config.is_home or config.is_tunnel:
+        return config.is_tunnel
+    # `war host` has no TLS, so an https name is a proxy's. An http one may be the LAN's or a VPN's.
+    asked_for = origin_of(f"https://{headers.get('host', '')}")
+    is_forwarded = not _FORWARDING_HEADERS.isdisjoint(headers)
+    return is_forwarded or asked_for == origin_of(config.public_url or "")
+
+
 class ProxyNotices:
     """Says once that a proxy's players all count as one address, and what to do about it."""
 

@@ -1,5 +1,7 @@
 """The port that a tunnel forwards to, beside the ordinary one."""
 
+import socket
+
 import pytest
 import zxingcpp
 from PIL import Image, ImageOps
@@ -88,3 +90,35 @@ async def test_the_hosts_own_network_is_told_to_nobody_far_away(server):
     async with server.tunnel_port() as port:
         far = await server.wire(url=f"ws://127.0.0.1:{port}/ws")
         assert "lan_invite" not in await far.ask("join", room=near["room"], name="Bo")
+
+
+@pytest.mark.parametrize(
+    ("is_home", "public_url", "host", "header", "answer"),
+    [
+        (True, None, "127.0.0.1", "X-Forwarded-For", "invite_only"),
+        (True, None, "127.0.0.1", "X-Real-IP", "invite_only"),
+        (True, None, "127.0.0.1", "Forwarded", "invite_only"),
+        (True, "https://far.test/war", "far.test:443", None, "invite_only"),
+        (True, "https://far.test", "127.0.0.1", None, "joined"),
+        (True, "https://far.test", "192.168.1.20:8765", None, "joined"),
+        (True, "http://vpn.test:8765", "vpn.test:8765", None, "joined"),
+        (False, "https://far.test", "far.test", "X-Forwarded-For", "joined"),
+    ],
+)
+async def test_a_proxy_in_front_of_a_home_is_a_tunnel_too(
+    start_server, is_home, public_url, host, header, answer
+):
+    server = await start_server(is_home=is_home, public_url=public_url)
+    room = (await server.create()).view.room
+
+    async def ask(command, **fields):
+        wire = await server.wire(
+            url=f"ws://{host}/ws",
+            sock=socket.create_connection(("127.0.0.1", server.port)),
+            additional_headers={header: "203.0.113.6"} if header else {},
+        )
+        event = await wire.ask(command, name="Eve", **fields)
+        return event.get("code", event["type"])
+
+    assert await ask("create") == answer
+    assert await ask("join", room=room) == "joined"

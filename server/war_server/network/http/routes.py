@@ -20,8 +20,8 @@ from war_server.network.turnstile import Turnstile
 from war_server.network.websocket.upgrade import answer_upgrade
 from war_server.registry.work_queue import QR_CODE_WORK
 
-# Given the transport, its codec and the client's address.
-OpenWebSocket = Callable[[asyncio.Transport, Codec, str], asyncio.Protocol]
+# Given the transport, its codec, the client's address and whether it came by a tunnel.
+OpenWebSocket = Callable[[asyncio.Transport, Codec, str, bool], asyncio.Protocol]
 
 _REQUEST_WORK = 30
 # A proxy may ask whether the node is ready before each websocket.
@@ -81,7 +81,9 @@ class Routes:
                 return False
             if codec and not http.transport.is_closing():
                 early_frames = http.switch_protocols(response)
-                self._open_websocket(http.transport, codec, address).data_received(early_frames)
+                by_tunnel = addresses.is_by_tunnel(request.headers, self.config)
+                websocket = self._open_websocket(http.transport, codec, address, by_tunnel)
+                websocket.data_received(early_frames)
                 return True
             if codec or not await self._respond(http, response):
                 return False

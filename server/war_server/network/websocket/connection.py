@@ -69,7 +69,12 @@ class WebSocket(asyncio.Protocol):
     )  # fmt: skip
 
     def __init__(
-        self, context: SocketContext, transport: asyncio.Transport, codec: Codec, address: str
+        self,
+        context: SocketContext,
+        transport: asyncio.Transport,
+        codec: Codec,
+        address: str,
+        by_tunnel: bool,
     ) -> None:
         now_ms, rate = context.now_ms(), context.config.max_message_rate
         self._context, self._transport, self._codec = context, transport, codec
@@ -81,7 +86,7 @@ class WebSocket(asyncio.Protocol):
         self._heard_at_ms = self._unseated_since_ms = now_ms
         self._pinged = False
         self._close_by_ms: int | None = None
-        self._connection = context.router.connect(self, address, context.config.is_tunnel)
+        self._connection = context.router.connect(self, address, by_tunnel)
         transport.set_protocol(self)
         transport.set_write_buffer_limits(context.config.max_queued_bytes)
         context.sockets.add(self)
