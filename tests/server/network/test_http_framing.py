@@ -77,3 +77,20 @@ async def test_a_handshake_that_cannot_be_met_is_told_what_can(server, request_)
     assert status == 426
     for line in ("Sec-WebSocket-Version: 13", "Upgrade: websocket", "Connection: Upgrade"):
         assert line in head
+
+
+@pytest.mark.parametrize(
+    ("codings", "expected"),
+    [
+        ("gzip", 400),
+        ("", 400),
+        ("\xe9", 400),
+        ("chunked, gzip", 400),
+        ("chunked\r\nTransfer-Encoding: gzip", 400),
+        ("gzip, Chunked", 501),
+        ("gzip\r\nTransfer-Encoding: chunked", 501),
+    ],
+)
+async def test_a_body_with_no_known_end_is_a_bad_request(server, codings, expected):
+    pieces = f"{HEALTH}Transfer-", f"Encoding: {codings}\r\n\r\n0\r\n\r\n{LAST}"
+    assert await statuses(server, *pieces) == [expected]

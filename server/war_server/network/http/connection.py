@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from email.parser import BytesHeaderParser
 from email.utils import formatdate
 from http import HTTPStatus
 from urllib.parse import unquote, urlsplit
@@ -71,7 +72,7 @@ class HttpConnection(asyncio.Protocol):
         """None when the client has finished. Raises `BadRequest`."""
         try:
             await self.wait_for_input()
-            head = await self._next_event()
+            head = await self._next_head()
             if not isinstance(head, h11.Request):
                 return None
             self._is_head = head.method == b"HEAD"
@@ -175,6 +176,20 @@ class HttpConnection(asyncio.Protocol):
         self.transport.resume_reading()
         await self._has_input.wait()
 
+    async def _next_head(self) -> object:
+        while True:
+            unread = self._h11.trailing_data[0]  # h11 keeps nothing of a head that it refuses.
+            try:
+                if (event := self._h11.next_event()) is not h11.NEED_DATA:
+                    return event
+            except h11.RemoteProtocolError as error:
+                is_coding = error.error_status_hint == HTTPStatus.NOT_IMPLEMENTED
+                if is_coding and _last_coding(unread) != "chunked":  # RFC 9112, 6.3.
+                    raise BadRequest(HTTPStatus.BAD_REQUEST) from None
+                raise
+            del unread  # The bound on held bytes counts only h11's copy.
+            await self._more_input()
+
     async def _next_event(self) -> object:
         while (event := self._h11.next_event()) is h11.NEED_DATA:
             await self._more_input()
@@ -214,6 +229,12 @@ class HttpConnection(asyncio.Protocol):
 
 def _new_parser() -> h11.Connection:
     return h11.Connection(h11.SERVER, max_incomplete_event_size=MAX_HEAD_BYTES)
+
+
+def _last_coding(request: bytes) -> str:
+    headers = BytesHeaderParser().parsebytes(request.partition(b"\n")[2])
+    codings = ",".join(map(str, headers.get_all("transfer-encoding", [])))
+    return codings.rstrip(", \t").rpartition(",")[2].strip().lower()
 
 
 def _too_long(first_line: bytes) -> BadRequest:
