@@ -215,7 +215,10 @@ class Launcher:
         seats = self._connector.saved_state.seats()
         earlier = {s.room for s in seats if s.hosting and s.hosting.data == hosting.data}
         self._server = ThreadedServer(hosting, self._server_settings, reach, earlier)
-        return await self._server.start()
+        await self._server.start()
+        if self.plain:  # In the full screen, the key sends no signal.
+            termination.refuse_to_suspend(_explain_ctrl_z)
+        return self._server
 
     def _stop_server(self) -> None:
         if self._server:
@@ -227,6 +230,15 @@ def default_name() -> str:
         return clean_name(getpass.getuser().capitalize()[:MAX_NAME_LENGTH])
     # Translators: a name for someone who has given none, of at most 20 characters.
     return _("Player")
+
+
+def _explain_ctrl_z() -> None:
+    why = _(
+        "{key} would freeze the game for everyone, so it is off. Type {word} to stop.",
+        key="Ctrl+Z",
+        word="quit",
+    )
+    print(f"\n{why}", file=sys.stderr)  # Below the terminal's own ^Z.
 
 
 def _kept_in(hosting: Hosting) -> list[SavedSeat]:

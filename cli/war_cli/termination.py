@@ -29,6 +29,12 @@ def on_signal(stop: Callable[[], object]) -> None:
                 loop.add_signal_handler(number, stop)
 
 
+def refuse_to_suspend(explain: Callable[[], object]) -> None:
+    """Ctrl+Z calls `explain` instead, for as long as the event loop runs."""
+    if sys.platform != "win32" and not _is_ignored(signal.SIGTSTP):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTSTP, explain)
+
+
 def on_lost_terminal(stop: Callable[[], object], save: Callable[[], None]) -> None:
     """Call `stop` on the event loop and `save` on another thread, then exit whatever they did.
 

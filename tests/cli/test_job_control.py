@@ -12,6 +12,7 @@ import war_client
 from tests.support.live import WAR, round_trip, until
 from tests.support.processes import dedicated, running
 from tests.support.pseudo_terminal import has_ended, pseudo_terminal
+from war_cli.reach import lifeline
 from war_protocol import commands
 from war_protocol.language import ENGLISH
 from war_protocol.rules import Rules
@@ -95,11 +96,39 @@ async def test_a_quiet_guest_whose_terminal_goes_away_exits_and_keeps_the_seat(s
     assert len(ann.view.members) == 2
 
 
+def shell():
+    """With no line editing, only War takes the terminal out of its usual mode."""
+    return pseudo_terminal("bash", "--norc", "--noediting", "+o", "history", "-i")
+
+
+@pytest.mark.parametrize(
+    ("command", "then", "answer"),
+    [
+        ("host --name Ann --plain", "", "would freeze the game for everyone"),
+        ("host --name Ann", "?", "How to play"),
+        ("serve", "", "would freeze every game"),
+    ],
+)
+async def test_ctrl_z_does_not_suspend_a_server(command, then, answer):
+    with shell() as terminal:
+        terminal.type(f"{shlex.join(WAR)} {command} --bind 127.0.0.1 --port 0\n")
+        address = await terminal.shows(ADDRESS + r"(?=\D)")
+        terminal.type(f"\x1a{then}")
+        await terminal.shows(answer)
+        async with await war_client.create(address, "Bo") as bo:
+            await round_trip(bo)
+
+
+async def test_ctrl_z_does_not_suspend_a_tunnel():
+    relay = "import signal; print('TSTP is', signal.getsignal(signal.SIGTSTP).name)"
+    with pseudo_terminal(sys.executable, lifeline.__file__, sys.executable, "-c", relay) as tunnel:
+        assert await tunnel.shows(r"TSTP is \w{7}") == "TSTP is SIG_IGN"
+
+
 @asynccontextmanager
 async def guest_in_a_shell(server):
     ann = await server.create(rules=Rules(mode="speed"))
-    # With no line editing, only War takes the terminal out of its usual mode.
-    with pseudo_terminal("bash", "--norc", "--noediting", "+o", "history", "-i") as terminal:
+    with shell() as terminal:
         terminal.type(shlex.join([*WAR, "join", ann.invite, "--plain", "--name", "Bo"]) + "\n")
         await terminal.shows("Waiting for the host")
         yield ann, terminal

@@ -22,6 +22,8 @@ def _die_with_parent() -> None:
 
 def main(command: list[str]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is War's to act on.
+    if sys.platform != "win32":  # So is Ctrl+Z, which would freeze the guests of the tunnel.
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     # Its input stays open too, as an ssh service may take the end of it for goodbye.
     program = subprocess.Popen(
         command,

@@ -78,6 +78,9 @@ def _on_signal(stop: Callable[[], None]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:  # As it is under `nohup`.
                 loop.add_signal_handler(number, stop)
+        if signal.getsignal(signal.SIGTSTP) != signal.SIG_IGN:
+            why = "Ctrl+Z would freeze every game, so it is off; Ctrl+C saves and stops"
+            loop.add_signal_handler(signal.SIGTSTP, log.warning, why)
 
 
 def fit_to_open_files(config: Config) -> Config:
