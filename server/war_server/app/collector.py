@@ -9,28 +9,39 @@ import gc
 import sys
 from collections.abc import Callable
 
-_EVERY_S = 0.1
-_PASSES_BETWEEN_WEIGHINGS = 100
+_LOOK_EVERY_S = 0.1
+_LOOKS_BETWEEN_WEIGHINGS = 100
+YOUNG_OBJECTS, YOUNG_WORK = 5000, 1000  # Either is a few milliseconds to look through.
 # In blocks of memory. Each is several times what is really needed.
 BLOCKS_A_THING, SPARE_BLOCKS = 300, 100_000
 _NEVER = 2**31 - 1
 
 
 class Collector:
-    def __init__(self, things: Callable[[], int]) -> None:
+    def __init__(self, things: Callable[[], int], work_done: Callable[[], int]) -> None:
         """`things` counts the connections and the rooms in memory."""
-        self._things = things
+        self._things, self._work_done = things, work_done
+        self._work_seen = work_done()
         self._base_blocks = sys.getallocatedblocks()
 
     async def run(self) -> None:
-        # Python's own trigger is net growth. While people only come and go it would not fire,
-        # until every object was young.
         gc.set_threshold(50_000, _NEVER, _NEVER)
         while True:
-            for _ in range(_PASSES_BETWEEN_WEIGHINGS):
-                await asyncio.sleep(_EVERY_S)
-                gc.collect(1)
+            for _ in range(_LOOKS_BETWEEN_WEIGHINGS):
+                await asyncio.sleep(_LOOK_EVERY_S)
+                self.collect_if_many_are_young()
+            gc.collect(1)
             self.collect_if_bloated()
+
+    def collect_if_many_are_young(self) -> None:
+        """Python counts only net growth, which misses people who come as others go.
+
+        Flips keep replacing the same few objects, so they need no passes and pay for none.
+        """
+        work_done = self._work_done()
+        if gc.get_count()[0] > YOUNG_OBJECTS or abs(work_done - self._work_seen) > YOUNG_WORK:
+            self._work_seen = work_done
+            gc.collect(1)
 
     def collect_if_bloated(self) -> None:
         """A full pass, if more memory is in use than the connections and rooms can explain."""

@@ -43,7 +43,8 @@ async def serve_until_signalled(config: Config) -> None:
         log.info("Listening on %s with %d saved rooms from %s", address, rooms, source)
         failure = server.core.parts.failure
         failure.add_done_callback(lambda _: stop.set())
-        collecting = asyncio.create_task(Collector(partial(_things_in, server)).run())
+        collector = Collector(partial(_things_in, server), partial(_work_done_by, server))
+        collecting = asyncio.create_task(collector.run())
         await stop.wait()
         collecting.cancel()
         gc.freeze()  # Spares the exit a search through every room for garbage.
@@ -54,6 +55,10 @@ async def serve_until_signalled(config: Config) -> None:
 
 def _things_in(server: Server) -> int:
     return len(server.sockets) + len(server.core.router.rooms.in_memory())
+
+
+def _work_done_by(server: Server) -> int:
+    return sum(queue.work_done for queue in server.core.router.rooms.queues)
 
 
 def _url(config: Config, host: str, port: int) -> str:

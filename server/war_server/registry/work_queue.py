@@ -22,6 +22,7 @@ class WorkQueue:
         """While jobs wait, it has a share at most every `rest_ms`."""
         self.waiting: deque[tuple[int, Job]] = deque()
         self.share = self._left = WORK_A_TURN
+        self.work_done = 0
         self._rest_ms, self._next_share_ms = rest_ms, 0
 
     @property
@@ -35,7 +36,7 @@ class WorkQueue:
 
     def do(self, work: int, job: Job, now_ms: int) -> None:
         if self.has_room:
-            self._left -= work
+            self.charge(work)
             job(now_ms)
         else:
             self.add(work, job)
@@ -46,13 +47,14 @@ class WorkQueue:
     def charge(self, work: int) -> None:
         """For what is done outside a job, or is known only afterwards."""
         self._left -= work
+        self.work_done += work
 
     def run(self, now_ms: int) -> bool:
         """Do the next job, if the turn has room for it. Returns whether it did."""
         if self._left <= 0 or not self.waiting:
             return False
         work, job = self.waiting.popleft()
-        self._left -= work
+        self.charge(work)
         job(now_ms)
         return True
 
