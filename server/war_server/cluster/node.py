@@ -18,6 +18,7 @@ from war_server.logs import log
 from war_server.network.listener import bind
 from war_server.network.private import AS_ADMIN, PrivateConnection, answering
 from war_server.parts import Core, Parts, save_everything
+from war_server.registry.rooms import Registry
 from war_server.storage.errors import StorageError
 from war_server.storage.interface import CountRooms, ListBans, Node
 from war_server.storage.postgres import database, schema
@@ -101,7 +102,7 @@ class Clustered(Core):
             why = "its lease is lost" if is_serving else "it cannot reach the other nodes"
             why = "it is drained" if self._is_held_aside else why
             log.warning("Node %d has given up its rooms: %s", self.node_id, why)
-            await self._begin_again(is_serving)
+            await asyncio.gather(_empty(self.router.rooms), self._begin_again(is_serving))
             log.info("It has a new lease, as node %d", self.node_id)
             await asyncio.sleep(_TRY_AGAIN_S)  # A fault that ends each lease at once must not spin.
 
@@ -147,6 +148,15 @@ class Clustered(Core):
                     raise
                 log.warning("Maintenance failed, and will be tried again: %s", type(error).__name__)
             await asyncio.sleep(1)
+
+
+async def _empty(rooms: Registry) -> None:
+    """Of a lease that has ended. Left to the garbage collector, they would all go in one pause."""
+    for live in rooms.in_memory():
+        rooms.residency.unload(live.code, MOVING)
+        await asyncio.sleep(0)
+    for queue in rooms.queues:
+        queue.waiting.clear()
 
 
 def _end_on_fault(period: LeasePeriod, task: asyncio.Task[None]) -> None:

@@ -89,3 +89,14 @@ async def test_the_game_waits_for_the_database_and_says_so(start_node, postgres)
     assert (ann.view.game.round, (await node.http("GET /readyz"))[0]) == (1, 200)
     first, second = await asyncio.gather(flip_to_the_end(ann), flip_to_the_end(bo))
     assert first == second
+
+
+async def test_the_rooms_of_an_ended_lease_are_not_left_to_the_garbage_collector(start_node):
+    node = await start_node()
+    ann, bo = await node.table(2)
+    old = node.router.rooms
+    node.core.period.end()
+    await until(lambda: node.router.rooms.players() == 2 and node.router.rooms is not old)
+    await until(lambda: not old.in_memory())
+    await until(lambda: ann.status == bo.status == "connected")
+    await play_a_round(ann, bo)
