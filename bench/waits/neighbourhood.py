@@ -20,7 +20,7 @@ from bench.waits.wait import Wait
 MOST_MS = 50
 SEATS = 4
 _AT_ONCE = 50
-_WITHIN_S = 60
+_WITHIN_S = 180
 Report = Callable[[Wait], object]
 Result = TypeVar("Result")
 
@@ -35,20 +35,32 @@ class _Event(msgspec.Struct, gc=False):
 _decode = msgspec.msgpack.Decoder(list[_Event]).decode
 
 
+class _Link(Socket):
+    def __init__(self, on_message: Callable[[bytes], None], on_loss: Callable[[], None]) -> None:
+        super().__init__(on_message)
+        self._on_loss = on_loss
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._on_loss()
+
+
 class Guest:
     """Counts what it is told, by type."""
 
     def __init__(self, server: War) -> None:
-        self.server, self.link = server, Socket(self._on_message)
+        self._news = asyncio.Event()
+        self.server, self.link = server, _Link(self._on_message, self._news.set)
         self.heard: Counter[str] = Counter()
         self.room = self.token = ""
-        self._news = asyncio.Event()
 
     def send(self, kind: str, **fields: object) -> None:
         self.link.write(self.server.command(kind, **fields))
 
     async def hears(self, kind: str, times: int = 1) -> None:
         while self.heard[kind] < times:
+            if self.link.closed:
+                raise ConnectionError(f"closed while it waited for {kind}")
             self._news.clear()
             await self._news.wait()
 
@@ -56,6 +68,12 @@ class Guest:
         times = self.heard[answer] + 1
         self.send(kind, id=kind, ack=answer == "ok", **fields)
         await self.hears(answer, times)
+
+    async def resume(self) -> None:
+        self.link.transport.abort()
+        self.link = _Link(self._on_message, self._news.set)
+        await self.link.open(self.server.port, "/ws")
+        await self.ask("resume", room=self.room, token=self.token)
 
     def _on_message(self, message: bytes) -> None:
         for event in _decode(message):
@@ -105,12 +123,8 @@ class Neighbourhood:
         """In a room that the node has itself."""
         host = Guest(node)
         await host.link.open(node.port, "/ws")
-        await host.ask("create", name="Host")
+        await asyncio.wait_for(host.ask("create", name="Host"), _WITHIN_S)
         self.bystanders.append(Bystander(node, host.room))
-
-    async def resume(self, old: Guest) -> Guest:
-        await (guest := await self.visitor()).ask("resume", room=old.room, token=old.token)
-        return guest
 
     async def visitor(self) -> Guest:
         self._guests.append(guest := Guest(self.server))

@@ -166,43 +166,42 @@ async def dropping(hood: Neighbourhood) -> None:
     crowd = await hood.crowd()
     leavers = hood.dice.sample(crowd, len(crowd) * 9 // 10)
     size = f"{len(leavers)} players"
-
     async with hood.during("connections are cut together", size):
         for guest in leavers:
             guest.link.transport.abort()
         await hood.settle()
     async with hood.during("a crowd resumes at once", size):
-        leavers = await asyncio.gather(*map(hood.resume, leavers))
+        await asyncio.gather(*(guest.resume() for guest in leavers))
     async with hood.during("connections say goodbye together", size):
         for guest in leavers:
             guest.link.write(frame((1001).to_bytes(2), CLOSE))
         await hood.settle()
-    await hood.empty()
+    await in_batches(guest.resume() for guest in leavers)
 
 
-async def dying(hood: Neighbourhood) -> None:
-    """It comes last, as on nodes it leaves only one."""
+async def losing_rooms(hood: Neighbourhood) -> None:
+    """One server is killed. Among nodes, the one that has the rooms gives up its lease."""
     crowd = await hood.crowd()
     size = f"{len(crowd)} players"
     await in_batches(host.ask("start") for host in crowd[::SEATS])
     hood.bystanders.pop().leave()
-    if hood.owner:
-        async with hood.during("the node that has their rooms dies", size):
-            hood.owner.process.kill()
-            while not all(guest.link.closed for guest in crowd):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
+    if owner := hood.owner:
+        node = f"--node=127.0.0.1:{owner.port}"
+        async with hood.during("another node gives up its lease", size):
+            await hood.admin("drain", node)
+            await hood.settle()
     else:
         hood.server.process.kill()
         hood.server.process.wait()
         hood.server.start()
         await hood.add_bystander(hood.server)
     async with hood.during("a crowd resumes its stored games", size):
-        await asyncio.gather(*map(hood.resume, crowd))
+        await asyncio.gather(*(guest.resume() for guest in crowd))
 
 
 CASES: list[Case] = [
     requests, flood, history, tournament, playing_out, listing,
-    arriving, idling, bans, operating, dropping, dying,
+    arriving, idling, bans, operating, dropping, losing_rooms,
 ]  # fmt: skip
 
 
