@@ -25,7 +25,7 @@ class Collector:
         self._base_blocks = sys.getallocatedblocks()
 
     async def run(self) -> None:
-        gc.set_threshold(50_000, _NEVER, _NEVER)
+        gc.set_threshold(YOUNG_OBJECTS, 0, _NEVER)
         while True:
             for _ in range(_LOOKS_BETWEEN_WEIGHINGS):
                 await asyncio.sleep(_LOOK_EVERY_S)
@@ -39,7 +39,7 @@ class Collector:
         Flips keep replacing the same few objects, so they need no passes and pay for none.
         """
         work_done = self._work_done()
-        if gc.get_count()[0] > YOUNG_OBJECTS or abs(work_done - self._work_seen) > YOUNG_WORK:
+        if abs(work_done - self._work_seen) > YOUNG_WORK:
             self._work_seen = work_done
             gc.collect(1)
 
