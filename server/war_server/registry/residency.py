@@ -71,13 +71,13 @@ class Residency:
 
     def queue_answers(self) -> bool:
         """Returns whether there were any."""
+        if self._count_is_stale:
+            self._count_is_stale = False
+            self._storage.submit(interface.CountRooms())
         answers = self._storage.answers()
         for request, answer in answers:
             work = 0 if type(request) is interface.Save else ENTRY_WORK
             self.answers.add(work, partial(self._take, request, answer))
-        if self._count_is_stale:
-            self._count_is_stale = False
-            self._storage.submit(interface.CountRooms())
         return bool(answers)
 
     def is_set_aside(self, code: str, now_ms: int) -> bool:
