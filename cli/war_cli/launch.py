@@ -180,8 +180,12 @@ class Launcher:
             raise Failure("stopped", msg("Stopped before getting into a room.")) from None
         for warning in self._connector.saved_state.warnings:
             print(warning, file=sys.stderr)
-        with suppress(asyncio.CancelledError):
-            await PlainGame(participant, prompts.tell, Keyboard(), self._flip_at_once).run()
+        keyboard = Keyboard(_explain_ctrl_z if participant.server else None)
+        try:
+            with suppress(asyncio.CancelledError):
+                await PlainGame(participant, prompts.tell, keyboard, self._flip_at_once).run()
+        finally:
+            keyboard.release()
 
     def _run_full_screen(self, opening: "Opening | None") -> None:
         from war_client.tui.app import WarApp
@@ -216,7 +220,7 @@ class Launcher:
         earlier = {s.room for s in seats if s.hosting and s.hosting.data == hosting.data}
         self._server = ThreadedServer(hosting, self._server_settings, reach, earlier)
         await self._server.start()
-        if self.plain:  # In the full screen, the key sends no signal.
+        if self.plain:  # Its input may be a pipe. In the full screen, the key sends no signal.
             termination.refuse_to_suspend(_explain_ctrl_z)
         return self._server
 

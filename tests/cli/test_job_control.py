@@ -105,6 +105,7 @@ def shell():
     ("command", "then", "answer"),
     [
         ("host --name Ann --plain", "", "would freeze the game for everyone"),
+        ("host --name Ann --plain < <(sleep 60)", "", "would freeze the game for everyone"),
         ("host --name Ann", "?", "How to play"),
         ("serve", "", "would freeze every game"),
     ],
@@ -117,6 +118,23 @@ async def test_ctrl_z_does_not_suspend_a_server(command, then, answer):
         await terminal.shows(answer)
         async with await war_client.create(address, "Bo") as bo:
             await round_trip(bo)
+
+
+async def test_ctrl_z_spares_a_hosts_parent_too_and_works_again_afterwards():
+    host = shlex.join([*WAR, "host", "--plain", "--bind", "127.0.0.1", "--port", "0"])
+    script = f"{host} --name Ann --mode speed --bots 1; echo over $?; cat"
+    with shell() as terminal:
+        terminal.type(shlex.join(["sh", "-c", script]) + "\n")
+        await terminal.shows("Bot joined")
+        terminal.type("half a line\x1a")
+        await terminal.shows("would freeze")
+        terminal.type("start\n")
+        await until(lambda: terminal.takes_single_keys)
+        terminal.type("\x1a")
+        await terminal.shows("would freeze")
+        terminal.child.children()[0].terminate()
+        await terminal.shows("over 0")
+        await suspend(terminal)
 
 
 async def test_ctrl_z_does_not_suspend_a_tunnel():

@@ -47,7 +47,9 @@ def is_terminal(stream: TextIO | None = None) -> bool:
 
 
 class Keyboard:
-    def __init__(self) -> None:
+    def __init__(self, on_ctrl_z: Callable[[], None] | None = None) -> None:
+        """With `on_ctrl_z`, that key calls it and suspends nothing, until `release`."""
+        self._on_ctrl_z = on_ctrl_z
         self._usual_mode: Any = None
         self._racing = False
         self._echoed = ""
@@ -77,6 +79,7 @@ class Keyboard:
         if sys.platform != "win32":
             # After Ctrl+Z, the shell has put the terminal back in its usual mode.
             loop.add_signal_handler(signal.SIGCONT, self._set_mode)
+            self._set_mode()
         threading.Thread(target=read_forever, daemon=True).start()
 
     def set_racing(self, racing: bool) -> None:
@@ -85,19 +88,26 @@ class Keyboard:
             self._racing = racing
             self._set_mode()
 
+    def release(self) -> None:
+        self._on_ctrl_z = None
+        self._set_mode()
+
     def _meaning(self, special_key: re.Match[str]) -> str:
         return _ARROWS.get(special_key[1], "") if self._racing else ""
 
     def _set_mode(self) -> None:
         """TCSANOW, as a flush would discard a half-typed line."""
         if sys.platform != "win32" and is_terminal() and not _is_in_background():
-            with suppress(termios.error):
-                if self._racing:
-                    self._usual_mode = self._usual_mode or termios.tcgetattr(0)
-                    tty.setcbreak(0, termios.TCSANOW)
-                elif self._usual_mode:
+            with suppress(termios.error, OSError):
+                if self._usual_mode and not self._racing:
                     termios.tcsetattr(0, termios.TCSANOW, self._usual_mode)
                     self._usual_mode = None
+                if self._racing or self._on_ctrl_z:
+                    self._usual_mode = self._usual_mode or termios.tcgetattr(0)
+                if self._racing:
+                    tty.setcbreak(0, termios.TCSANOW)
+                if self._on_ctrl_z:
+                    _make_ctrl_z_end_a_line()
 
     def _read_terminal(self, loop: asyncio.AbstractEventLoop) -> Iterator[str]:
         if sys.platform == "win32":
@@ -107,7 +117,11 @@ class Keyboard:
         else:
             # A read from the background then fails, where it would stop the game for everyone.
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
-            yield from _decode(lambda: _read_in_foreground(loop, self._set_mode))
+            for typed in _decode(lambda: _read_in_foreground(loop, self._set_mode)):
+                if (on_ctrl_z := self._on_ctrl_z) and _CTRL_Z in typed:
+                    loop.call_soon_threadsafe(on_ctrl_z)
+                    typed = typed.rpartition(_CTRL_Z)[2]  # As ever, it drops a half-typed line.
+                yield typed
 
     def _echo(self, key: str) -> None:
         """Windows echoes only whole lines, and a race could not interrupt the wait for one."""
@@ -177,6 +191,13 @@ else:
                     return b""
             time.sleep(_LOOK_FOR_FOREGROUND_S)
             loop.call_soon_threadsafe(on_return)  # `fg` sends a running job no signal.
+
+    def _make_ctrl_z_end_a_line() -> None:
+        """Catching its signal is not enough: that would still stop a parent, such as `make`."""
+        mode = termios.tcgetattr(0)
+        mode[tty.CC][termios.VSUSP] = os.fpathconf(0, "PC_VDISABLE")
+        mode[tty.CC][termios.VEOL] = ord(_CTRL_Z)
+        termios.tcsetattr(0, termios.TCSANOW, mode)
 
     def _is_in_background() -> bool:
         try:
