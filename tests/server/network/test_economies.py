@@ -9,7 +9,7 @@ from tests.support.live import round_trip
 from war_protocol.codec import JSON, MSGPACK
 from war_protocol.commands import Flip
 from war_server.app import single
-from war_server.network.websocket import connection, reader
+from war_server.network.websocket import framing, reader
 
 
 @pytest.mark.parametrize("opcode", [Opcode.BINARY, Opcode.TEXT])
@@ -17,7 +17,7 @@ from war_server.network.websocket import connection, reader
 def test_a_remembered_header_makes_the_frame_that_the_library_would(opcode, size):
     payload = b"x" * size
     whole = Frame(opcode, payload).serialize(mask=False)
-    assert connection._header(opcode is Opcode.BINARY, size) + payload == whole
+    assert framing.header(opcode is Opcode.BINARY, size) + payload == whole
 
 
 @pytest.mark.parametrize("codec", [MSGPACK, JSON])
