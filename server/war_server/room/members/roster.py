@@ -103,6 +103,8 @@ class Roster:
         return departures.member_left(member.id, member.name, reason)
 
     def update(self, member: MemberState, **changes: object) -> list[Event]:
+        if all(getattr(member, field) == value for field, value in changes.items()):
+            return []
         before = self.public(member)
         for field, value in changes.items():
             setattr(member, field, value)

@@ -45,6 +45,7 @@ class StoredGame(Struct, array_like=True):
     tournament_round: int | None = None
 
 
+_DEFAULTS = store_rules(Rules())
 encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(StoredGame).decode
 
@@ -60,8 +61,7 @@ def of_result(
             player.taps_per_minute = result.taps_per_minute[seat]
             player.catches, player.tap_percent = result.catches[seat], result.tap_percents[seat]
         players.append(player)
-    defaults = store_rules(Rules())
-    rules = {name: v for name, v in store_rules(result.rules).items() if v != defaults[name]}
+    rules = {name: v for name, v in store_rules(result.rules).items() if v != _DEFAULTS[name]}
     war = astuple(result.biggest_war) if result.biggest_war else None
     return StoredGame(now_s, rules, result.reason, match.game.round, result.wars, war, players)
 
