@@ -3,7 +3,6 @@
 import ssl
 from contextlib import suppress
 from pathlib import Path
-from stat import S_ISREG
 
 from war_server.config import StartError
 from war_server.logs import log
@@ -15,6 +14,8 @@ class Certificate:
     def __init__(self, cert: Path, key: Path | None) -> None:
         """Raises `StartError`."""
         self._cert, self._key = cert, key
+        # A pipe can be read only once, and a second try would wait for ever.
+        self._can_renew = all(path.is_file() for path in (cert, key) if path)
         self._seen, self._has_warned = self._stamps(), False
         try:
             self._context = self._load()
@@ -23,7 +24,7 @@ class Certificate:
 
     def context(self) -> ssl.SSLContext:
         """For a new connection: the latest pair that could be used."""
-        if (stamps := self._stamps()) == self._seen:
+        if not self._can_renew or (stamps := self._stamps()) == self._seen:
             return self._context
         try:
             self._context = self._load()
@@ -47,6 +48,6 @@ class Certificate:
         stamps: list[tuple[int, ...]] = []
         for path in filter(None, (self._cert, self._key)):
             with suppress(OSError):
-                if S_ISREG((file := path.stat()).st_mode):  # A pipe can be read only once.
-                    stamps.append((file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns))
+                file = path.stat()
+                stamps.append((file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns))
         return stamps

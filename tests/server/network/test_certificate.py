@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import os
 import ssl
 
 import pytest
 import trustme
 
 from war_server.config import StartError
+from war_server.network.certificate import Certificate
 
 
 class Pair:
@@ -67,3 +69,15 @@ async def test_at_the_start_a_pair_that_does_not_match_is_refused(start_server, 
     (tmp_path / "pem").write_bytes(Pair().cert + Pair().key)
     with pytest.raises(StartError, match="matching pair"):
         await start_server(cert=tmp_path / "pem")
+
+
+async def test_a_key_from_a_pipe_is_not_read_again(tmp_path):
+    pair, cert, key = Pair(), tmp_path / "cert", tmp_path / "key"
+    put(cert, pair.cert)
+    os.mkfifo(key)
+    reading = asyncio.to_thread(Certificate, cert, key)
+    certificate, _ = await asyncio.gather(reading, asyncio.to_thread(key.write_bytes, pair.key))
+    first = certificate.context()
+    put(cert, pair.cert)
+    put(key, pair.key)
+    assert certificate.context() is first
