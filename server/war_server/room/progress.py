@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-# Of a match. The list is part of the snapshot's format.
+# Of a match. The order is part of the stored format, so a new one goes at the end.
 FIELDS = (
     "game.dice.rolls", "game.hands", "game.record", "game.contenders", "game.waiting",
     "game.round", "game.depth", "game.tied", "game.time_is_up", "game.is_decider",
@@ -29,7 +29,7 @@ def apply(progress: list[list[Any]], room: dict[str, Any]) -> None:
     """To a snapshot's room, as a plain map."""
     in_play = [match for match in room["matches"] if not match["game"]["ended"]]
     for match, values in zip(in_play, progress, strict=True):
-        for path, value in zip(FIELDS, values, strict=True):
+        for path, value in zip(FIELDS[: len(values)], values, strict=True):
             *parents, name = path.split(".")
             holder = match
             for parent in parents:

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.tournament import dealt
 from war_protocol.rules import PRESETS
+from war_server.room import progress
 from war_server.room.snapshot import decode
 
 
@@ -44,9 +45,9 @@ def test_a_round_rewrites_neither_the_members_nor_the_rules(world):
     guests = world.game()
     snapshot, _ = stored_parts(world)
     world.play_round(guests)
-    kept, (progress,) = stored_parts(world)
+    kept, (since,) = stored_parts(world)
     assert kept == snapshot
-    assert len(progress) < len(snapshot) / 3
+    assert len(since) < len(snapshot) / 3
     guests[0].do("lock", on=True)
     assert stored_parts(world)[1] == []
 
@@ -67,3 +68,10 @@ def test_a_snapshot_that_was_refused_is_not_replaced_by_progress(world):
     world.wait(1000)
     world.play_round([ann, bo])
     assert decode(world.storage.rows[ann.view.room]).locked
+
+
+def test_progress_that_was_saved_before_a_field_was_added_still_opens(world, monkeypatch):
+    ann, _ = guests = world.game()
+    world.play_round(guests)
+    monkeypatch.setattr(progress, "FIELDS", (*progress.FIELDS, "was_trial"))
+    assert decode(world.storage.rows[ann.view.room]) == ann.room.state
