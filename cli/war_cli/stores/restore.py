@@ -24,6 +24,7 @@ from war_server.storage.interface import Ban
 from war_server.storage.sqlite.file import FILE_NAME, PRIVATE
 from war_server.storage.sqlite.migrations import APPLICATION_ID, FORMAT, migrate
 from war_server.storage.sqlite.stamp import Stamp
+from war_server.storage.sqlite.store import SAVED
 
 _LOG, _INDEX, _STAMP = f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", "war.stamp"
 
@@ -116,8 +117,8 @@ def _check_and_migrate(draft: Path, backup: Path) -> Restored:
                 raise sqlite3.DatabaseError
             db.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
             migrate(db)
-            snapshots = db.execute("SELECT CAST(snapshot AS BLOB) FROM rooms")
-            readable = [_is_readable(snapshot) for (snapshot,) in snapshots]
+            rooms = db.execute(f"SELECT {SAVED} FROM rooms")
+            readable = [_is_readable(progress + snapshot) for progress, snapshot in rooms]
             return Restored(len(readable), readable.count(False), _bans(db))
     except sqlite3.DatabaseError as error:
         if not _is_damage(error):

@@ -92,11 +92,11 @@ async def in_folder(folder: Path) -> AsyncIterator[AdminClient]:
 @asynccontextmanager
 async def on_database(url: str) -> AsyncIterator[AdminClient]:
     require_postgres_extra()
-    from war_server.storage.postgres import schema
+    from war_server.storage.postgres import schema, statements
 
     async def snapshots(only: str | None, resting: bool | None) -> list[bytes]:
-        query = """
-            SELECT progress || snapshot FROM war.rooms
+        query = f"""
+            SELECT {statements.SAVED} FROM war.rooms
             WHERE ($1::text IS NULL OR code = $1) AND resting = coalesce($2, resting)
         """
         return [row[0] for row in await db.fetch(query, only, resting)]
