@@ -5,7 +5,7 @@ read    `network/websocket/sockets.py` turns the bytes that have arrived into co
 apply   `connections/router.py` hands a flip to `room/room.py`, and so to `room/play/table.py` and
         `engine/game.py`. The events that they return go to `registry/rooms.py`, and wait in the
         room's output gate, `registry/gate.py`.
-save    `registry/saver.py` submits the snapshots of all changed rooms to the thread in
+save    `registry/saver.py` submits what has changed in all rooms to the thread in
         `storage/sqlite/thread.py`, on which `storage/sqlite/store.py` commits them together.
 send    The commit's answer comes in a later turn and opens the gates. Each socket that has output
         is written to once.

@@ -94,7 +94,9 @@ class Core:
 async def save_everything(core: Core, within_s: float) -> None:
     core.router.turning_away = core.parts.config.farewell
     core.driver.stop()
+    rooms = core.router.rooms
     with suppress(TimeoutError):
         async with asyncio.timeout(within_s):
-            while core.router.rooms.saver.is_busy and not core.parts.failure.done():  # noqa: ASYNC110
-                await asyncio.sleep(0.01)
+            while (rooms.commands.waiting or rooms.saver.is_busy) and not core.parts.failure.done():
+                core.driver.end_turn_soon()  # No timer is left to ask for queued work's turns.
+                await asyncio.sleep(0 if rooms.commands.waiting else 0.01)

@@ -14,9 +14,9 @@ from war_server.connections.router import Router
 from war_server.connections.waits import Steps
 from war_server.registry.link import Message
 from war_server.registry.live_room import Connection
+from war_server.registry.work_queue import CLOSE_WORK
 
 MOVING = closings.MOVING.id
-_CLOSE_WORK = 6
 
 
 class OutboundPeer:
@@ -57,7 +57,7 @@ class OutboundPeer:
         for channel in list(self.channels.values()):
             channel.end()
             channel.connection.closed = True
-            self.router.rooms.arrivals.do(_CLOSE_WORK, channel.send_back, self.heard_at_ms)
+            self.router.rooms.arrivals.do(CLOSE_WORK, channel.send_back, self.heard_at_ms)
 
 
 class _Channel:

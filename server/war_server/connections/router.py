@@ -140,7 +140,7 @@ class Router:
                 while queue.run(now_ms):
                     self.scheduler.run_ready()
             self.rooms.saver.submit(now_ms)
-            had_answers = self.rooms.residency.queue_answers()
+            had_answers = self.rooms.residency.queue_answers(now_ms)
             if not self.scheduler.run_ready() and not had_answers:
                 break
         for queue in self.rooms.queues:

@@ -69,15 +69,17 @@ class Residency:
             request = interface.Load(request.code, then=partial(self._take_load, request.code))
         self._storage.submit(request)
 
-    def queue_answers(self) -> bool:
+    def queue_answers(self, now_ms: int) -> bool:
         """Returns whether there were any."""
         if self._count_is_stale:
             self._count_is_stale = False
             self._storage.submit(interface.CountRooms())
         answers = self._storage.answers()
         for request, answer in answers:
-            work = 0 if type(request) is interface.Save else ENTRY_WORK
-            self.answers.add(work, partial(self._take, request, answer))
+            if type(request) is interface.Save:  # No round waits for a crowd that is coming in.
+                self._take(request, answer, now_ms)
+            else:
+                self.answers.add(ENTRY_WORK, partial(self._take, request, answer))
         return bool(answers)
 
     def is_set_aside(self, code: str, now_ms: int) -> bool:

@@ -1,7 +1,7 @@
 """Spreads work that can come in any amount over the turns of the loop, so that no game waits.
 
 Work is counted, not timed, so a simulation does just what a server does. The unit is one message
-to one socket, about 15 µs. Flips and pings never queue.
+to one socket, about 15 µs. A flip or a ping waits only behind its sender's own commands.
 """
 
 from collections import deque
@@ -10,6 +10,7 @@ from collections.abc import Callable
 WORK_A_TURN = 300  # For each queue, so that no kind of work can starve another.
 ROOM_WORK = 8  # To review a room and save it, before anyone is told.
 ENTRY_WORK = 16  # To find a room, and show it to someone.
+CLOSE_WORK = 6
 QR_CODE_WORK = 300
 
 Job = Callable[[int], object]  # It is given the time at which it runs.

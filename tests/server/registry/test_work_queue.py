@@ -185,3 +185,30 @@ def test_the_guests_of_a_lost_node_are_sent_back_a_few_in_each_turn(world):
         peer.forward(guest.connection, commands.Resume("BCDFG", "token"), may_guess=True)
     assert max(turns(world, guests, peer.lose)) < ROOMS / 2
     assert {guest.close_code for guest in guests} == {1012}
+
+
+def test_a_commit_is_told_ahead_of_the_rooms_that_storage_brought_before_it(world, pairs):
+    world.restart()
+    ann, _ = world.lobby()
+    world.storage.stalled = True
+    for host, _ in pairs:
+        world.connect().attempt("resume", room=host.view.room, token=host.token)
+    world.storage.stalled = False
+    world.router.flush(world.now_ms)
+    send(ann, commands.Lock(True))
+    world.router.flush(world.now_ms)
+    assert world.router.rooms.residency.answers.waiting
+    assert ann.view.locked
+
+
+async def test_a_stop_saves_what_queued_commands_do(server):
+    wire = await server.wire()
+    joined = await wire.ask("create", name="Ann")
+    (connection,) = server.router.rooms.get(joined["room"]).connections.values()
+    for _ in range(5):
+        server.router.rooms.commands.add(WORK_A_TURN, lambda _now_ms: None)
+    server.router.receive(connection, commands.Lock(True), server.clock.read_ns() // 10**6)
+    await server.stop()
+    await server.start()
+    back = await (await server.wire()).ask("resume", room=joined["room"], token=joined["token"])
+    assert back["view"]["locked"]

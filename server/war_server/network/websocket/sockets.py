@@ -10,6 +10,7 @@ from war_server.logs import log
 from war_server.network.turnstile import Turnstile
 from war_server.network.websocket.framing import Framers
 from war_server.network.websocket.reader import FrameReader
+from war_server.registry.work_queue import CLOSE_WORK
 
 if TYPE_CHECKING:
     from war_server.network.websocket.connection import WebSocket
@@ -19,7 +20,7 @@ _CHECK_GROUPS = 10
 _CHECK_STEP_S = 0.1
 _GOODBYE_S = 0.5
 _CLOSE_FRAME = b"\x88"  # How one begins. A wrong guess costs only a few turns.
-_SLICE_WORK, _CLOSE_WORK = 30, 6
+_SLICE_WORK = 30
 _BURST = 100  # Sockets with input in one turn.
 
 
@@ -32,7 +33,7 @@ class Sockets:
     def __init__(self, now_ms: Callable[[], int], on_lag: Callable[[float], None]) -> None:
         self.unread: dict[WebSocket, FrameReader] = {}  # A socket adds itself when it has input.
         self.unwritten: list[WebSocket] = []  # A socket adds itself when it first has output.
-        self.long_reads, self.closings = Turnstile(_SLICE_WORK), Turnstile(_CLOSE_WORK)
+        self.long_reads, self.closings = Turnstile(_SLICE_WORK), Turnstile(CLOSE_WORK)
         self.framers = Framers()
         self.closing_down = False
         self._now_ms, self._on_lag = now_ms, on_lag
