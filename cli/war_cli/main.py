@@ -75,7 +75,7 @@ def main() -> NoReturn:
     except WrongCall as error:
         _fail(str(error), 2)
     except typer.TyperException as error:
-        _fail(error.format_message(), error.exit_code)
+        _fail(_in_plain_words(error.format_message()), error.exit_code)
     except typer.Abort:
         from war_client.language import _
 
@@ -88,6 +88,12 @@ def main() -> NoReturn:
 
         own_fault = msg("War hit a fault of its own: {error}.", error=repr(error))
         _fail(say(*error.said) if isinstance(error, Failure) else say(own_fault), 1)
+
+
+def _in_plain_words(typers: str) -> str:
+    return re.sub(r"'\['(\w+)', '(\w+)'\]'", r"\1 or \2", typers).replace(
+        "valid int range", "whole number"
+    )
 
 
 def _fail(sentence: str, status: int) -> NoReturn:

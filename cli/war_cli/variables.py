@@ -2,6 +2,7 @@
 
 import os
 import re
+from difflib import get_close_matches
 from typing import Any
 
 from typer.core import TyperGroup
@@ -11,6 +12,7 @@ _PATHS = ("WAR_DATA", "WAR_CERT", "WAR_KEY", "WAR_LOCALES", "WAR_URL_FILE")
 _PADDING = " \t\r\n\N{NO-BREAK SPACE}\N{BYTE ORDER MARK}"
 # Kubernetes sets WAR_PORT to this for a Service named war, and WAR_METRICS_PORT for war-metrics.
 _SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://.*")
+_SERVICE_DETAIL = re.compile(r"_SERVICE_(HOST|PORT)|_PORT_\d")
 
 
 def tidy_variables() -> None:
@@ -24,6 +26,18 @@ def tidy_variables() -> None:
         if name.endswith("_PORT") and _SERVICE_LINK.fullmatch(value):
             value = ""  # Which counts as not set.
         os.environ[name] = value
+
+
+def misspelt_variables(context: Any) -> list[str]:
+    """A sentence for each that is nearly one of this command's, and so was meant to be read."""
+    own = [option.opts[0][2:].upper().replace("-", "_") for option in context.command.params]
+    sentences = []
+    for name in os.environ:
+        ending = name.removeprefix("WAR_")
+        if ending != name and ending not in own and not _SERVICE_DETAIL.search(name):
+            for meant in get_close_matches(ending, own, n=1):
+                sentences.append(f"{name!r} is not read. Did you mean WAR_{meant}?")
+    return sentences
 
 
 class WarCommand(TyperGroup):

@@ -81,3 +81,12 @@ def test_going_online_outranks_variables_that_say_otherwise(call, monkeypatch):
     monkeypatch.setenv("WAR_PUBLIC_URL", "http://127.0.0.1:1")
     assert call("host", "--online")[0] == call("host")[0] == 0
     assert [room.server for room in rooms] == [None, "http://127.0.0.1:1"]
+
+
+def test_a_number_with_a_slip_is_refused_in_plain_words(configured):
+    assert "WAR_PORT or PORT): '80 # web' is not a whole number" in configured(PORT="80 # web")
+
+
+def test_only_a_name_that_is_nearly_the_servers_is_pointed_out(configured, caplog):
+    configured(WAR_DATA_DIR="/data", WAR_LANG="de", **KUBERNETES | SETTINGS)
+    assert caplog.messages == ["'WAR_DATA_DIR' is not read. Did you mean WAR_DATA?"]

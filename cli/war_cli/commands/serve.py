@@ -20,6 +20,7 @@ from war_cli.options import (
     server_option,
     with_flags,
 )
+from war_cli.variables import misspelt_variables
 from war_protocol.language import ENGLISH
 from war_server.config import Config
 from war_server.quotas import RESTING_DAYS, Quotas
@@ -204,4 +205,6 @@ def serve(
     logs.send_logs_to(logging.StreamHandler(), as_json=log_format == "json")
     if warning := port_warning(port, config.public_url):
         logs.log.warning(ENGLISH.say(warning))
+    for sentence in misspelt_variables(context):
+        logs.log.warning("%s", sentence)
     process.run(process.serve_until_signalled(config))
