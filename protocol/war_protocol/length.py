@@ -9,6 +9,7 @@ from math import inf, log2, sqrt
 from war_protocol.rules import Rules
 
 _TAPS_PER_SECOND = 5
+SECONDS_TO_PICK = 5  # Under `ask_higher`: a child looks at the cards, and picks one.
 
 
 def seconds_to_flip(players: float) -> float:
@@ -25,7 +26,7 @@ def likely_seconds(rules: Rules, players: int, least_tap_percent: int = 100) -> 
     still_in = max(2, still_in)
     wars = sqrt(still_in) / 17  # In a round.
     if rules.mode == "classic":
-        round_s = (1 + wars) * seconds_to_flip(still_in)
+        round_s = (1 + wars) * (seconds_to_flip(still_in) + SECONDS_TO_PICK * rules.ask_higher)
     else:
         cards_per_second = min(_TAPS_PER_SECOND * least_tap_percent / 100, rules.max_flip_rate)
         round_s = (1 + wars * (rules.face_down + 1)) / cards_per_second

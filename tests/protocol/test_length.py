@@ -39,6 +39,7 @@ def test_so_is_that_of_a_race():
     [
         ({}, "about 7 minutes"),
         ({"round_limit": 10}, "under a minute"),
+        ({"round_limit": 26, "ask_higher": True}, "about 3 minutes"),
         ({"mode": "speed"}, "about a minute"),
         ({"comeback": True, "time_limit_s": 90}, "a minute and a half"),
         ({"decks": 4, "face_down": 0, "round_limit": 100_000}, "hours"),

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 NOT_SIMULATED = {
     "catch_points": "it is for Speed War",
     "max_flip_rate": "it is for Speed War",
-    "ask_higher": "it changes no card, and its time depends on the child",
     "first_to": "only single games are played",
     "tournament": "only single games are played",
 }

@@ -8,6 +8,7 @@ import { oneKeyWillDo } from "../core/turns.js";
 import { presetName } from "./rule_text.js";
 
 const TAPS_PER_SECOND = 5;
+const SECONDS_TO_PICK = 5;
 export const PARTY_QUESTION = msg(
   "With this many players, the classic rules put most of them out early. Under the Party rules nobody is out, and a game is 50 rounds.",
 );
@@ -52,7 +53,7 @@ export function likelyLength({ rules, limits, members }) {
   const cardsPerSecond = (TAPS_PER_SECOND * Math.min(100, ...percents)) / 100;
   const roundS =
     rules.mode === "classic"
-      ? (1 + wars) * (1 + 0.7 * Math.log2(stillIn))
+      ? (1 + wars) * (1 + 0.7 * Math.log2(stillIn) + (rules.ask_higher ? SECONDS_TO_PICK : 0))
       : (1 + wars * (rules.face_down + 1)) / Math.min(cardsPerSecond, rules.max_flip_rate);
   const seconds = Math.min(rounds * roundS, limits.time_limit_s ?? Infinity);
   if (rules.tournament) {

@@ -6,7 +6,7 @@ from functools import cache, partial
 from msgspec import Struct
 
 from war_protocol.cards import VALUE
-from war_protocol.length import seconds_to_flip
+from war_protocol.length import SECONDS_TO_PICK, seconds_to_flip
 from war_protocol.rules import MAX_PLAYERS, Rules
 from war_server.engine.deals import dice_of_game
 from war_server.engine.game import GameState, Pickup
@@ -39,7 +39,8 @@ def play_games(
 @cache
 def pace(rules: Rules) -> list[float]:
     """The seconds that a flip is assumed to take, by the number of people who flip."""
-    seconds = [0.0, *map(seconds_to_flip, range(1, MAX_PLAYERS + 1))]
+    picking_s = SECONDS_TO_PICK * rules.ask_higher
+    seconds = [0.0, *(seconds_to_flip(n) + picking_s for n in range(1, MAX_PLAYERS + 1))]
     return [min(each, rules.flip_timeout_s or each) for each in seconds]
 
 
