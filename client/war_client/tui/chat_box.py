@@ -3,14 +3,17 @@
 from collections import deque
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual.binding import BindingType
 from textual.widgets import Input
 
 from war_client.key_names import ENTER, ESCAPE
 from war_client.language import _
+from war_client.names import short_names
 
 _MAX_TYPED = 2000  # More than can be sent, so that a long paste is refused and not cut short.
 _UNSENT_KEPT = 10
+_LEAST_NAME = 8  # In cells.
 
 
 class ChatBox(Input):
@@ -29,7 +32,11 @@ class ChatBox(Input):
     def open(self, speaker: str | None) -> None:
         """The speaker is named only if two share the keyboard."""
         how = _("Say something, then {send}. {back} goes back.", send=ENTER, back=ESCAPE)
-        self.placeholder = f"{speaker}: {how}" if speaker else how
+        if speaker:
+            room = self.screen.size.width - cell_len(f" : {how} ")
+            (name,) = short_names([speaker], lambda each: cell_len(each) <= max(room, _LEAST_NAME))
+            how = f"{name}: {how}"
+        self.placeholder = how
         self.display = True
         self.screen.set_focus(self)
 

@@ -7,6 +7,7 @@ import pytest
 from tests.support.live import WAR, round_trip, until
 from tests.support.pseudo_terminal import pseudo_terminal
 from tests.support.terminal import terminal
+from war_client.tui.chat_box import ChatBox
 from war_client.tui.two_keys import HeldKeys
 from war_protocol import Rules, commands
 
@@ -190,3 +191,16 @@ async def test_in_a_race_each_ones_keys_count_whatever_the_other_holds(server):
         await keyboard.shows("level")
         keyboard.type("f" * 30 + "j" + "f" * 30 + "k" + "f" * 30 + "j" * 30 + "d")
         await until(lambda: list(map(len, ann.view.game.lanes)) == [0, 2, 3])
+
+
+async def test_a_wide_name_gives_way_to_the_chat_boxs_hint(tmp_path):
+    async with terminal(tmp_path) as screen:
+        await screen.shows("2 two players")
+        await screen.press("2")
+        await screen.answer("界" * 20)
+        await screen.shows("on the right")
+        await screen.answer("語" * 20)
+        await screen.choose("Classic")
+        await screen.shows("D F", "J K")
+        screen.app.screen.query_one(ChatBox).open("界" * 20)
+        await screen.shows("界…: Say something, then Enter. Esc goes back.")
