@@ -8,6 +8,7 @@ from war_client import Failure
 from war_client.connection import enter, new_key
 from war_protocol import actions, commands
 from war_protocol.rules import OPTIONS
+from war_server.room.members import tokens
 
 _MOST_PRESENT = 4
 NAMES = ("Ann", "Bo", "Cy", "Dee", "Maximiliana Longname")
@@ -36,10 +37,11 @@ class Others:
         self._chance = chance
         self._clients = []
         self._away = []  # Their closed clients, which still have the tokens.
-        self._places = set()
+        self._token_hashes = set()
 
-    def hold(self, code, player):
-        return (code, player) in self._places
+    def hold(self, member):
+        """By its token, since the walker may regain a place that one of them had."""
+        return member.token_hash in self._token_hashes
 
     async def open_room(self, server, rules):
         """Returns its host, who has one guest."""
@@ -73,7 +75,7 @@ class Others:
 
     def _note(self, client):
         self._clients.append(client)
-        self._places.add((client.view.room, client.player))
+        self._token_hashes.add(tokens.hashed(client.token))
         return client
 
     def _one_who_is_away(self, code):

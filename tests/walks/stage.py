@@ -77,7 +77,7 @@ class Stage:
         found = []
         for server in self.servers:
             for code, player, connection in server.connections():
-                if not self.others.hold(code, player):
+                if not self.others.hold(server.room(code).roster.get(player)):
                     place = Place(server, code, player, connection)
                     if (member := place.view.member(player)) and not member.screen:
                         found.append((place.view.members.index(member), place))

@@ -18,6 +18,7 @@ from tests.walks.odd_text import ODD_TEXT
 from tests.walks.python_user import PythonUser
 from tests.walks.user import NAME, Move, Seen
 from war_client.language import _
+from war_client.presenter import crowd
 from war_client.tui.app import Opening, WarApp
 from war_client.tui.chat_box import ChatBox
 from war_client.tui.look import Look
@@ -147,6 +148,8 @@ class TerminalUser(PythonUser):
         rounds = _("Round {round}", round="@"), _("Round {round} of {limit}", round="@", limit="@")
         is_playing = any(re.search(_pattern(said, r"\d+"), header) for said in rounds)
         if view.tournament and not is_playing:  # It shows the standings, or two tables.
+            return seen()
+        if is_playing and crowd.is_crowd(view):  # It shows the leaders, as they lately were.
             return seen()
         read = _read_table if is_playing else _read_result
         return seen(*read(text, view.game, self._app._participant.me))
