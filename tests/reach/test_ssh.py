@@ -61,7 +61,12 @@ async def test_a_whole_game_from_far_away_with_a_change_of_name(tmp_path, monkey
                 await way_in
 
         page = await (await browser.new_context(**PHONE, ignore_https_errors=True)).new_page()
+        failures = []
+        page.on("requestfailed", lambda request: failures.append(request.failure))
         await page.goto(invite.rpartition("/")[0])
+        if failures:  # A new Chromium drops its requests if it sees the network change.
+            assert all("_CHANGED" in why or "TOO_MANY_RETRIES" in why for why in failures), failures
+            await page.reload()
         await expect(page.get_by_role("alert")).to_contain_text("need a room's code")
         await expect(page.get_by_role("button")).to_have_text(["Join"])
         await page.get_by_label("Your name").fill("Bo")
