@@ -81,6 +81,7 @@ export function chatSheet(session) {
     followsTheEnd = true;
   };
   const speaker = h("select", { className: "speaker", ariaLabel: _("Who is speaking?") });
+  speaker.hidden = true; // Until an update finds two here. In a race that may be a moment away.
   const sendButton = h("button", "primary", _("Send"));
   const form = h("form", { className: "row", onsubmit }, speaker, input, sendButton);
 
